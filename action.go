@@ -1,0 +1,250 @@
+package drover
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/engine"
+	"github.com/drover-browser/drover/internal/notify"
+	"github.com/drover-browser/drover/internal/selector"
+)
+
+// delivery is one attempt at an action, ready to be sent: its element was found and
+// checked, and the guard in the page is watching.
+type delivery struct {
+	on element
+	// around holds the documents of the frames around it, whose guards stop input that strays there.
+	around []*document
+	// send is nil when the engine has done the work itself.
+	send func() error
+	// unguarded is set for input that has no target for the guard to confirm.
+	unguarded bool
+	// read names the state that verify needs, and steps find a field that the page has rebuilt.
+	read  string
+	steps []selector.Step
+	// verify judges the element's state. It runs again until it passes or the time is up.
+	verify func(aftermath) error
+	// assumed is the state to go by if the document is left before it can be read.
+	assumed aftermath
+}
+
+// aftermath is the guard's verdict and the element's state; see the engine's aftermath.ts.
+type aftermath struct {
+	Token   int64         `json:"token"`
+	Input   string        `json:"input"`
+	Cover   *engine.Brief `json:"cover"`
+	Slipped bool          `json:"slipped"`
+
+	ID      int      `json:"id"`
+	Value   *string  `json:"value"`
+	Values  []string `json:"values"`
+	Checked string   `json:"checked"`
+	Gone    bool     `json:"gone"`
+	Focused bool     `json:"focused"`
+	Around  string   `json:"around"`
+	// left is set when the document has gone, and this is the last that was heard of it.
+	left bool
+}
+
+// The guard's verdicts.
+const (
+	landed = "landed"
+	missed = "missed"
+	partly = "partly"
+)
+
+var attempts atomic.Int64
+
+// perform is the one loop behind every action: prepare, send, confirm, settle, verify.
+// It tries again only while it knows that the page has seen nothing.
+// prepare adds its own arguments to those that arm the guard. It returns nil when there is nothing to do.
+func (op *operation) perform(l Locator, prepare func(arming args) (*delivery, error)) error {
+	var (
+		d     *delivery
+		seen  aftermath
+		since int
+	)
+	watch := op.watchEffects()
+	defer watch.end()
+	attempt := func() (err error) {
+		d = nil
+		token := attempts.Add(1)
+		op.page.context.mu.Update(func() { op.heard, since = aftermath{Token: token}, op.page.context.clock })
+		remaining := time.Until(op.deadline.Add(grace)).Milliseconds()
+		if d, err = prepare(args{"token": token, "remaining": remaining, "lenient": true}); err != nil || d == nil {
+			return err
+		}
+		watch.begin(d.on.doc)
+		seen, err = op.deliver(d)
+		return err
+	}
+	var err error
+	if op.once {
+		err = attempt()
+	} else {
+		err = op.retry(attempt)
+	}
+	if err == nil && d != nil {
+		err = op.conclude(d, seen, since, watch)
+	} else if err != nil && !op.endedBy(d, err) {
+		return op.hintAtFrames(l, err)
+	}
+	return op.excuse(err)
+}
+
+// excuse drops the error of an action that was delivered and then opened a dialog or closed its tab.
+func (op *operation) excuse(err error) error {
+	switch {
+	case errors.Is(err, errDialog):
+		return nil
+	case errors.Is(err, errTabClosed), errors.Is(err, driver.ErrLost) && op.closedItself():
+		op.outcome.Closed = true
+		return nil
+	}
+	return err
+}
+
+// endedBy reports whether the input itself opened the dialog, or closed the tab, that err is about.
+func (op *operation) endedBy(d *delivery, err error) bool {
+	if !errors.Is(err, errDialog) && !errors.Is(err, errTabClosed) && !errors.Is(err, driver.ErrLost) {
+		return false
+	}
+	return (d != nil && d.unguarded) || op.lastHeard().Input == landed
+}
+
+func (op *operation) closedItself() bool {
+	_ = sleep(op.life, 200*time.Millisecond) // until the event that says why
+	return errors.Is(context.Cause(op.life), errTabClosed)
+}
+
+// lastHeard returns the guard's signal. It travels apart from the events that it causes, and may come just after them.
+func (op *operation) lastHeard() aftermath {
+	mu := &op.page.context.mu
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(op.life), 300*time.Millisecond)
+	defer cancel()
+	_ = mu.Until(ctx, func() bool { return op.heard.Input != "" }) // silence is an answer too
+	return notify.Read(mu, func() aftermath { return op.heard })
+}
+
+// deliver sends the input and finds out whether it arrived.
+func (op *operation) deliver(d *delivery) (aftermath, error) {
+	var seen aftermath
+	var err error
+	if d.send != nil {
+		err = d.send()
+	}
+	if err == nil {
+		err = op.unlessLeaving(d.on.doc, func(op *operation) error {
+			return op.callIn(d.on.doc, "finish", args{"id": d.on.id, "read": d.read, "steps": d.steps}, &seen)
+		})
+	}
+	if errors.Is(err, driver.ErrNoDocument) {
+		seen, err = d.assumed, nil
+		if !d.unguarded {
+			seen = op.lastHeard()
+		}
+		seen.left = true
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return seen, op.stalled(err)
+	}
+	if err != nil {
+		return seen, err
+	}
+	return seen, op.judge(d, seen)
+}
+
+// stalled words the timeout of a page that froze while input was on its way.
+func (op *operation) stalled(cause error) error {
+	e := &Error{Code: Timeout, cause: cause, Message: "the page stopped answering before it took the input, which it will now ignore"}
+	if notify.Read(&op.page.context.mu, func() bool { return op.heard.Input == landed }) {
+		e.With("delivered", true).Message = "the input was delivered, but the page has not answered since; its handler may be running without end"
+	}
+	return e.WithHint("take a snapshot before acting again, or `reload` to stop the script")
+}
+
+func (op *operation) judge(d *delivery, seen aftermath) error {
+	coverDoc := d.on.doc
+	for _, outer := range d.around {
+		var strayed aftermath
+		if !seen.left && op.callIn(outer, "disarm", nil, &strayed) == nil && strayed.Input == missed && seen.Input != landed {
+			seen, coverDoc = strayed, outer
+		}
+	}
+	switch {
+	case seen.Input == missed && seen.Cover != nil:
+		return coveredBy("the element", coverDoc, *seen.Cover)
+	case seen.Input == missed:
+		return driver.ErrNoDocument
+	case seen.Input == partly:
+		return Errorf(NotApplied, "only the first part of the input reached the element; the rest would have gone to %s and was stopped", spoken(seen.Cover)).
+			WithHint("take a snapshot to see what the first part did")
+	case seen.Input != landed && !d.unguarded && (d.verify == nil || seen.left):
+		return Errorf(NotApplied, "the input was sent, but the element did not receive it").
+			WithHint("the page changed at that moment; take a snapshot before acting again")
+	case seen.Slipped:
+		op.outcome.Note = "the press reached the element, but the release fell on another, so the page may have seen no click"
+	}
+	return nil
+}
+
+// conclude waits for what the action set off, and then for the state that it should leave.
+func (op *operation) conclude(d *delivery, seen aftermath, since int, watch *effectWatch) error {
+	waited, err := op.settle(d.on.doc, since, watch)
+	if err != nil || d.verify == nil {
+		return err
+	}
+	fresh := !waited
+	return op.retry(func() error {
+		if !fresh && !seen.left {
+			var now aftermath
+			switch err := op.callIn(d.on.doc, "state", args{"id": d.on.id, "read": d.read, "steps": d.steps}, &now); {
+			case errors.Is(err, driver.ErrNoDocument):
+				seen.left = true
+			case err != nil:
+				return err
+			case now.ID != 0:
+				seen = now
+			}
+		}
+		fresh = false
+		err := d.verify(seen)
+		if e, ok := errors.AsType[*Error](err); ok && e.Code == NotApplied {
+			e.passing = !seen.left
+		}
+		return err
+	})
+}
+
+// unlessLeaving runs work, but gives it up with [driver.ErrNoDocument] once the document's
+// frame or the tab starts to navigate: a browser holds calls back until that has ended.
+func (op *operation) unlessLeaving(d *document, work func(*operation) error) error {
+	p := op.page
+	ctx, cancel := context.WithCancelCause(op.ctx)
+	defer cancel(nil)
+	p.context.mu.Update(func() {
+		op.onNavigation = func(f *frame) {
+			if f == p.main || f == d.frame {
+				cancel(driver.ErrNoDocument)
+			}
+		}
+		for _, f := range []*frame{p.main, d.frame} {
+			if f != nil && f.heading != nil && f.heading.tentative.IsZero() {
+				cancel(driver.ErrNoDocument)
+			}
+		}
+	})
+	return work(&operation{page: p, life: op.life, ctx: ctx})
+}
+
+// input sends events meant for a document.
+func (op *operation) input(d *document, events ...driver.InputEvent) error {
+	f, err := op.frameOf(d)
+	if err != nil {
+		return err
+	}
+	return op.page.driver.Input(op.ctx, f.id, events...)
+}

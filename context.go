@@ -1,0 +1,179 @@
+package drover
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/engine"
+	"github.com/drover-browser/drover/internal/files"
+	"github.com/drover-browser/drover/internal/journal"
+	"github.com/drover-browser/drover/internal/notify"
+	"github.com/drover-browser/drover/internal/secret"
+)
+
+// Viewport is a page's size in CSS pixels.
+type Viewport struct{ Width, Height int }
+
+// ContextOptions apply to every page of a context.
+type ContextOptions struct {
+	// Viewport is 1280x800 by default.
+	Viewport Viewport
+	// DownloadDir is where downloads are saved, .drover/downloads by default.
+	DownloadDir string
+}
+
+// Context is a set of pages with cookies, storage, refs and logs of their own.
+type Context struct {
+	browser *Browser
+	driver  driver.Context
+	options ContextOptions
+	// identity tells whose a ref is after its document has gone, without keeping the context alive.
+	identity *identity
+	// background runs what an event sets off: answering a dialog, saving a download.
+	background sync.WaitGroup
+
+	// mu guards what follows, and the state of the context's pages, frames and documents.
+	// It is never held while the driver is called.
+	mu notify.Mutex
+	// clock counts events, so that an action can tell what came after it.
+	clock     int
+	ended     error
+	pages     []*Page
+	requests  map[string]*request
+	downloads map[string]*download
+	journal   journal.Journal
+	// news is what no call has reported yet.
+	news Outcome
+	// observed is the journal's cursor at the last observation, and failures counts failed requests since.
+	observed, failures int
+}
+
+type identity struct{ hasRefs bool }
+
+// NewContext opens an isolated context. It takes a few milliseconds and shares the browser's processes.
+func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Context, error) {
+	options.Viewport = cmp.Or(options.Viewport, Viewport{Width: 1280, Height: 800})
+	dir, err := filepath.Abs(cmp.Or(options.DownloadDir, filepath.Join(files.DataDir, "downloads")))
+	if err != nil {
+		return nil, fileError(err)
+	}
+	options.DownloadDir = dir
+	c := &Context{browser: b, options: options, identity: &identity{}, requests: map[string]*request{}, downloads: map[string]*download{}}
+	err = bounded(ctx, "open a context", func(ctx context.Context) (err error) {
+		c.driver, err = b.driver.NewContext(ctx, driver.ContextOptions{
+			Viewport:   driver.Size(options.Viewport),
+			Preload:    engine.Preload(),
+			StagingDir: filepath.Join(b.scratch.Dir, "downloads"),
+		}, c.onEvent)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.contexts = append(b.contexts, c)
+	return c, nil
+}
+
+// bounded runs a call that concerns no one page, within the load timeout.
+func bounded(ctx context.Context, name string, call func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, max(settingsOf(ctx).LoadTimeout, minBrowserTimeout))
+	defer cancel()
+	return explain(name, call(ctx))
+}
+
+// Browser returns the browser that the context belongs to.
+func (c *Context) Browser() *Browser { return c.browser }
+
+// NewPage opens a blank tab.
+func (c *Context) NewPage(ctx context.Context) (page *Page, err error) {
+	err = bounded(ctx, "open a tab", func(ctx context.Context) error {
+		if ended := notify.Read(&c.mu, func() error { return c.ended }); ended != nil {
+			return ended
+		}
+		opened, err := c.driver.NewPage(ctx)
+		if err != nil {
+			return err
+		}
+		if page = notify.Read(&c.mu, func() *Page { return c.page(opened.ID()) }); page == nil {
+			return errCrashed
+		}
+		return nil
+	})
+	return page, err
+}
+
+// Pages returns the open tabs, the oldest first.
+func (c *Context) Pages() []*Page {
+	return notify.Read(&c.mu, func() []*Page { return slices.Clone(c.pages) })
+}
+
+// Tab describes an open tab.
+type Tab struct {
+	ID    string `json:"id"`
+	URL   string `json:"url"`
+	Title string `json:"title,omitempty"`
+}
+
+// Tabs describes the open tabs, in the order of [Context.Pages], without running anything in them.
+// Secrets in their addresses are masked.
+func (c *Context) Tabs(ctx context.Context) (tabs []Tab, err error) {
+	err = bounded(ctx, "list the tabs", func(ctx context.Context) error {
+		listed, err := c.driver.Pages(ctx)
+		for _, page := range c.Pages() {
+			if i := slices.IndexFunc(listed, func(info driver.PageInfo) bool { return info.ID == page.driver.ID() }); i >= 0 {
+				// A page without a title has its address for one.
+				tabs = append(tabs, Tab{ID: page.id, URL: secret.URL(listed[i].URL), Title: secret.URL(listed[i].Title)})
+			}
+		}
+		return err
+	})
+	return tabs, err
+}
+
+// page finds a tab by the driver's id. The caller holds the mutex.
+func (c *Context) page(id string) *Page {
+	for _, p := range c.pages {
+		if p.driver.ID() == id {
+			return p
+		}
+	}
+	return nil
+}
+
+// Close closes the context's tabs and discards its cookies and storage.
+func (c *Context) Close(ctx context.Context) error {
+	b := c.browser
+	b.mu.Lock()
+	b.contexts = slices.DeleteFunc(b.contexts, func(other *Context) bool { return other == c })
+	b.mu.Unlock()
+	if !c.end(errClosed) {
+		return nil
+	}
+	return bounded(ctx, "close the context", func(ctx context.Context) error {
+		if err := c.driver.Close(ctx); !errors.Is(err, driver.ErrLost) {
+			return err
+		}
+		return nil
+	})
+}
+
+// end fails all that is running in the context, and reports whether it was still open.
+func (c *Context) end(cause error) (wasOpen bool) {
+	c.mu.Update(func() {
+		if wasOpen = c.ended == nil; wasOpen {
+			c.ended = cause
+		}
+		for _, p := range slices.Clone(c.pages) {
+			p.end(cause)
+		}
+	})
+	c.background.Wait()
+	return wasOpen
+}

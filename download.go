@@ -1,0 +1,151 @@
+package drover
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/files"
+)
+
+// Download is a file that a page gave.
+type Download struct {
+	Path  string `json:"path,omitempty"`
+	Bytes int64  `json:"bytes"`
+	URL   string `json:"url,omitempty"`
+	// Failure is why there is no file.
+	Failure string `json:"failure,omitempty"`
+}
+
+// download is one that has begun.
+type download struct {
+	Download
+	name      string
+	startedAt int
+	done      bool
+	// claim is the call that waits for this file, if any.
+	claim *downloadClaim
+}
+
+type downloadClaim struct {
+	path     string
+	download *download
+}
+
+func (c *Context) onDownloadStarted(e driver.DownloadStarted) {
+	d := &download{name: e.Name, startedAt: c.clock}
+	if strings.HasPrefix(e.URL, "http") {
+		d.URL = shownURL(e.URL)
+	}
+	// Any tab's will do, since a download is often started in a new one.
+	for _, p := range c.pages {
+		for _, op := range p.running {
+			if claim := op.claim; claim != nil && claim.download == nil && d.claim == nil {
+				claim.download, d.claim = d, claim
+			}
+		}
+	}
+	c.downloads[e.ID] = d
+}
+
+func (c *Context) onDownloadEnded(e driver.DownloadEnded) {
+	d := c.downloads[e.ID]
+	if d == nil {
+		return
+	}
+	path := ""
+	if d.claim != nil {
+		path = d.claim.path
+	}
+	c.background.Go(func() {
+		saved := d.Download
+		var err error
+		if saved.Path, saved.Bytes, err = c.keep(e.Path, path, d.name); err != nil {
+			saved.Path, saved.Failure = "", err.Error()
+		}
+		c.mu.Update(func() {
+			d.Download, d.done = saved, true
+			delete(c.downloads, e.ID)
+			if d.claim == nil {
+				c.news.Downloads = keepFew(c.news.Downloads, saved)
+			}
+		})
+	})
+}
+
+// keep moves a finished download to path, or else into the download folder under a name that is free.
+func (c *Context) keep(staged, path, name string) (_ string, size int64, err error) {
+	if staged == "" {
+		return "", 0, errors.New("the download was interrupted")
+	}
+	// A file outside the staging folder is a person's own download.
+	if strings.HasPrefix(staged, c.browser.scratch.Dir) {
+		defer os.Remove(staged)
+	}
+	claimed := path == ""
+	if claimed {
+		if path, err = files.Claim(c.options.DownloadDir, name); err != nil {
+			return "", 0, err
+		}
+	}
+	if size, err = files.Copy(staged, path); err != nil && claimed {
+		_ = os.Remove(path) // the copy's failure is the cause
+	}
+	return path, size, err
+}
+
+// downloading reports whether a download that began after since has yet to be saved. The caller holds the mutex.
+func (c *Context) downloading(since int) bool {
+	for _, d := range c.downloads {
+		if d.startedAt > since {
+			return true
+		}
+	}
+	return false
+}
+
+// Download clicks the element and waits for the file that it gives. The file is saved at path,
+// or if that is empty in the context's download folder. It may take the load timeout to arrive.
+func (l Locator) Download(ctx context.Context, path string) (saved Download, err error) {
+	c := l.page.context
+	err = l.page.act(ctx, l.named("download"), func(op *operation) error {
+		claim := &downloadClaim{}
+		if path != "" {
+			if claim.path, err = filepath.Abs(path); err != nil {
+				return fileError(err)
+			}
+		}
+		c.mu.Update(func() { op.claim = claim })
+		// A file that outlasts this call is reported as any other would be.
+		defer c.mu.Update(func() {
+			if claim.download != nil {
+				claim.download.claim = nil
+			}
+		})
+		if err := op.click(l, clickOptions{presses: 1}); err != nil {
+			return err
+		}
+		if started, err := op.until(op.deadline, func() bool { return claim.download != nil }); err != nil {
+			return err
+		} else if !started {
+			return Errorf(Timeout, "the element was clicked, but no download began in %s", op.timeout).With("delivered", true).
+				WithHint("one that begins later is saved and reported by the next command; raise --timeout for a slow export")
+		}
+		op.allow(op.settings.LoadTimeout)
+		done, err := op.until(op.deadline, func() bool { saved = claim.download.Download; return claim.download.done })
+		switch {
+		case err != nil:
+			return err
+		case !done:
+			return Errorf(Timeout, "the download had not ended after %s", op.timeout).WithHint("it goes on, and a later command reports it; or raise --timeout")
+		case saved.Failure != "":
+			return Errorf(FileFailed, "%s", saved.Failure).WithHint("check the server, the path and the free space on its disk")
+		}
+		op.outcome.Pending = nil
+		return nil
+	})
+	return saved, err
+}

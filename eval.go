@@ -1,0 +1,113 @@
+package drover
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/engine"
+	"github.com/drover-browser/drover/internal/selector"
+	"github.com/drover-browser/drover/internal/textfit"
+	"github.com/drover-browser/drover/internal/wire"
+)
+
+// MaxEvalResult is the size, in characters of JSON, past which a script's value is refused with [Limit].
+const MaxEvalResult = 16 << 20
+
+// Eval runs JavaScript in the page's own world and returns its value as JSON. The script may be an
+// expression, several statements of which the last is the value, or a function, which is called
+// with the arguments. It may use await. $ref("e5") is the element of that ref, and makes the script run in its frame.
+func (p *Page) Eval(ctx context.Context, script string, arguments ...any) (value json.RawMessage, err error) {
+	err = p.do(ctx, "eval", func(op *operation) error {
+		encoded, err := json.Marshal(append([]any{}, arguments...))
+		if err != nil {
+			return Errorf(InvalidArgument, "an argument is not JSON: %w", err)
+		}
+		// A document that is being replaced would take the script with it.
+		if _, err := op.until(op.deadline, func() bool { return !p.main.isNavigating() }); err != nil {
+			return err
+		}
+		answer, err := op.evaluate(script, engine.ResultFunction(), []any{wire.Raw(encoded), MaxEvalResult})
+		var result struct {
+			Value    wire.Raw `json:"value"`
+			TooLarge bool     `json:"tooLarge"`
+		}
+		if err == nil {
+			err = wire.Unmarshal(answer, &result)
+		}
+		switch value = json.RawMessage(result.Value); {
+		case errors.Is(err, driver.ErrNoDocument):
+			return Errorf(EvalThrew, "the page was left before the script gave its value").WithHint("use go or click to navigate")
+		case errors.Is(err, context.DeadlineExceeded):
+			return op.stopScript(err)
+		case result.TooLarge:
+			return Errorf(Limit, "the value is past the limit of %d MB of JSON, or nested more than 100 deep", MaxEvalResult>>20).WithHint("return less, or a part at a time")
+		}
+		return err
+	})
+	return value, err
+}
+
+// stopScript ends a script that keeps the page busy, and words the timeout.
+func (op *operation) stopScript(cause error) error {
+	e := &Error{Code: Timeout, cause: cause, Message: "the script gave no value in " + op.waited()}
+	if interrupter, ok := op.page.driver.(driver.Interrupter); ok {
+		op.briefly(grace, func(side *operation) {
+			if silent := interrupter.Probe(); sleep(side.ctx, grace/5) == nil && silent() && interrupter.Interrupt(side.ctx) == nil {
+				e.Message += "; the page was busy, and its script was stopped"
+			}
+		})
+	}
+	return e.WithHint("raise --timeout, or check that its promise settles")
+}
+
+var quotedRef = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(\\$ref\\(\\s*)?[\"'`](@?e\\d+)[\"'`]") })
+
+// evaluate runs a script and passes its value, and then more, to the function finish.
+func (op *operation) evaluate(source, finish string, more []any) (json.RawMessage, error) {
+	script := driver.Script{Source: source, Finish: finish, Args: more}
+	f := op.page.main
+	if strings.Contains(source, "$ref") {
+		encoded, _ := wire.Marshal(more) // it was JSON already
+		var err error
+		if f, script.Elements, err = op.lendRefs(source + string(encoded)); err != nil {
+			return nil, err
+		}
+	}
+	value, err := op.page.driver.Evaluate(op.ctx, f.id, script)
+	if threw, ok := errors.AsType[*driver.ScriptError](err); ok {
+		return nil, Errorf(EvalThrew, "%s", textfit.Cut(threw.Message, 2000)).WithHint("mend the script")
+	}
+	return value, err
+}
+
+// lendRefs finds the elements of the refs that a script and its arguments quote, and their one frame.
+func (op *operation) lendRefs(text string) (*frame, map[string]string, error) {
+	var home *document
+	elements := map[string]string{}
+	for _, quoted := range quotedRef().FindAllStringSubmatch(text, -1) {
+		ref, _ := selector.RefNumber(quoted[2])
+		var pinned struct {
+			ID int `json:"id"`
+		}
+		d, err := op.ask(Locator{steps: []selector.Step{{Kind: selector.Ref, Index: ref}}}, "pin", nil, &pinned)
+		switch {
+		case err != nil && quoted[1] == "":
+			continue // a string that only looks like a ref
+		case err != nil:
+			return nil, nil, err
+		case home != nil && home != d:
+			return nil, nil, Errorf(InvalidArgument, "the refs are in different frames, and a script runs in one").WithHint("use one eval for each frame")
+		}
+		home, elements[quoted[2]] = d, engine.Element(pinned.ID)
+	}
+	if home == nil {
+		return op.page.main, nil, nil
+	}
+	f, err := op.frameOf(home)
+	return f, elements, err
+}

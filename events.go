@@ -1,0 +1,126 @@
+package drover
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/secret"
+	"github.com/drover-browser/drover/internal/wire"
+)
+
+// onEvent keeps the context's state up to date. All waiting in this package is on that state.
+func (c *Context) onEvent(tab string, event driver.Event) {
+	c.mu.Update(func() {
+		if c.ended != nil {
+			return
+		}
+		c.clock++
+		p := c.page(tab)
+		c.log(p, event)
+		c.trackRequest(p, event)
+		switch e := event.(type) {
+		case driver.PageOpened:
+			c.onPageOpened(e)
+		case driver.DownloadStarted:
+			c.onDownloadStarted(e)
+		case driver.DownloadEnded:
+			c.onDownloadEnded(e)
+		default:
+			if p != nil {
+				p.onEvent(event)
+			}
+		}
+	})
+}
+
+func (c *Context) onPageOpened(e driver.PageOpened) {
+	p := newPage(c, e)
+	c.pages = append(c.pages, p)
+	if !e.ByPage {
+		return
+	}
+	url := e.URL
+	for _, opener := range c.pages {
+		if opener.popupAt > 0 {
+			url, opener.popupAt = cmp.Or(opener.popupURL, url), 0
+		}
+	}
+	c.news.Opened = keepFew(c.news.Opened, Tab{ID: p.id, URL: secret.URL(url)})
+}
+
+func (p *Page) onEvent(event driver.Event) {
+	switch e := event.(type) {
+	case driver.PageClosed:
+		if e.Crashed {
+			p.end(errCrashed)
+		} else {
+			p.end(errTabClosed)
+		}
+	case driver.PopupRequested:
+		p.popupAt, p.popupURL = p.context.clock, e.URL
+	case driver.DialogOpened:
+		p.onDialog(e)
+	case driver.DialogClosed:
+		p.dialog = nil
+	case driver.FileChooserOpened:
+		for _, op := range p.running {
+			op.chooser = &e
+		}
+	case driver.Signal:
+		var heard aftermath
+		if wire.Unmarshal([]byte(e.Payload), &heard) == nil {
+			for _, op := range p.running {
+				if op.heard.Token == heard.Token {
+					op.heard = heard
+				}
+			}
+		}
+	default:
+		p.onNavigationEvent(event)
+	}
+}
+
+func (p *Page) onNavigationEvent(event driver.Event) {
+	now := p.context.clock
+	switch e := event.(type) {
+	case driver.NavigationRequested:
+		if f := p.frame(e.Frame); f.heading == nil {
+			f.heading, f.navigatingAt = &heading{url: e.URL, tentative: time.Now()}, now
+		}
+	case driver.NavigationStarted:
+		f := p.frame(e.Frame)
+		f.heading, f.navigatingAt = &heading{url: e.URL}, now
+		for _, op := range p.running {
+			op.onNavigation(f)
+		}
+	case driver.NavigationAborted:
+		p.frame(e.Frame).heading = nil
+	case driver.DocumentCommitted:
+		f := p.frame(e.Frame)
+		f.url, f.status, f.failure, f.parsed, f.loaded = e.URL, e.Status, e.Failure, false, false
+		f.heading, f.committedAt, f.movedAt = nil, now, now
+		f.retireDocument()
+		p.context.forgetRequests(func(r *request) bool { return r.page == p && (f == p.main || r.frame == f.id) })
+	case driver.URLChanged:
+		f := p.frame(e.Frame)
+		if f.url != e.URL {
+			f.url, f.movedAt = e.URL, now
+		}
+		if f.steppedAt = now; f.heading != nil && !f.heading.tentative.IsZero() {
+			f.heading = nil
+		}
+	case driver.DocumentParsed:
+		p.frame(e.Frame).parsed = true
+	case driver.DocumentLoaded:
+		f := p.frame(e.Frame)
+		f.parsed, f.loaded = true, true
+	case driver.FrameDetached:
+		if f := p.frames[e.Frame]; f != nil {
+			f.heading, f.parsed, f.loaded = nil, true, true
+			f.retireDocument()
+			delete(p.frames, e.Frame)
+			p.context.forgetRequests(func(r *request) bool { return r.frame == f.id })
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package drover
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/drover-browser/drover/internal/selector"
+	"github.com/drover-browser/drover/internal/textfit"
+)
+
+// FormField is one field of a form and the value to give it.
+type FormField struct {
+	// Label is the field's label, or else its name attribute.
+	Label string
+	// Value is text, an option, or for a checkbox true or false.
+	Value string
+}
+
+// FillForm fills fields in order, each by Fill, Select or Check as its control needs. Then, unless
+// submit is empty, it clicks the button or link of that name. It returns the labels of the
+// fields that were filled, also when it fails.
+func (p *Page) FillForm(ctx context.Context, fields []FormField, submit string) (filled []string, err error) {
+	filled = []string{}
+	for _, field := range fields {
+		if err = p.act(ctx, "form: field "+textfit.Quote(field.Label), func(op *operation) error { return op.fillField(field) }); err != nil {
+			break
+		}
+		filled = append(filled, field.Label)
+	}
+	if err == nil && submit != "" {
+		err = p.act(ctx, "form: submit "+textfit.Quote(submit), func(op *operation) error { return op.clickNamed(submit) })
+	}
+	if e, ok := errors.AsType[*Error](err); ok {
+		e.With("filled", filled)
+		if len(filled) > 0 {
+			e.Message += "; filled before that: " + textfit.Line(strings.Join(filled, ", "))
+		}
+	}
+	return filled, err
+}
+
+func (op *operation) fillField(field FormField) error {
+	l := op.page.Root().then("label="+selector.Quote(field.Label), nil, selector.Step{Kind: selector.Field, Value: field.Label})
+	var found struct {
+		ID   int    `json:"id"`
+		Kind string `json:"kind"`
+	}
+	d, err := op.poll(l, "fieldKind", nil, &found)
+	if err != nil {
+		return err
+	}
+	switch found.Kind {
+	case "select":
+		return op.choose(op.page.at(element{d, found.ID}), []string{field.Value})
+	case "check":
+		wanted, known := map[string]bool{
+			"true": true, "yes": true, "on": true, "1": true, "checked": true,
+			"false": false, "no": false, "off": false, "0": false, "unchecked": false,
+		}[strings.ToLower(field.Value)]
+		if !known {
+			return Errorf(InvalidArgument, "it is a checkbox, which takes true or false")
+		}
+		return op.click(l, clickOptions{presses: 1, check: &wanted})
+	}
+	return op.fill(l, field.Value, fillOptions{})
+}
+
+// clickNamed clicks the button of a name, or if there is none the link. Sites often have a link named like their submit button.
+func (op *operation) clickNamed(name string) error {
+	var target Locator
+	err := op.retry(func() error {
+		for _, role := range []string{"button", "link"} {
+			count := 0
+			target = op.page.Role(role, name)
+			if _, err := op.ask(target, "count", nil, &count); err != nil || count > 0 {
+				return err
+			}
+		}
+		return Errorf(NoMatch, "no button or link has that name").WithHint("take a snapshot to see their names").forNow()
+	})
+	if err != nil {
+		return err
+	}
+	return op.click(target, clickOptions{presses: 1})
+}

@@ -1,0 +1,139 @@
+// Package cli turns a command line into a request, and prints the answer.
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"golang.org/x/term"
+
+	"github.com/drover-browser/drover/internal/command"
+	"github.com/drover-browser/drover/internal/daemon"
+	"github.com/drover-browser/drover/internal/project"
+	"github.com/drover-browser/drover/internal/session"
+	"github.com/drover-browser/drover/internal/textfit"
+	"github.com/drover-browser/drover/internal/version"
+)
+
+// Commands returns every command: those of the command package, and those that only make sense on a command line.
+func Commands() command.Set {
+	return append(command.All(), command.Group("Set up", command.Set{helpCommand()})...)
+}
+
+// program is one run of the binary.
+type program struct {
+	caller         *command.Caller
+	root           string
+	stdout, stderr io.Writer
+	asText         bool
+	onTerminal     bool
+}
+
+// Main runs the program and returns its exit status.
+func Main(args []string) int {
+	if len(args) == 4 && args[0] == daemon.ServeArg {
+		return serve(daemon.Address{Root: args[1], Socket: args[2], PIDFile: args[3]})
+	}
+	p := &program{stdout: os.Stdout, stderr: os.Stderr, onTerminal: term.IsTerminal(int(os.Stdout.Fd()))}
+	dir, dirErr := os.Getwd()
+	p.caller = &command.Caller{Dir: dir, LookupEnv: os.LookupEnv, Stdin: os.Stdin, Commands: Commands()}
+	inv, err := p.caller.Commands.Parse(args, p.caller)
+	if err == nil && inv.Name == "" && inv.Options.Ephemeral && !inv.Options.Help {
+		inv, err = p.caller.Commands.Parse(append([]string{"run"}, args...), p.caller)
+	}
+	p.asText = p.wantsText(args, inv, err == nil)
+	switch {
+	case err != nil:
+		out := command.Respond(nil, err).Output(p.asText)
+		out.Exit = command.ExitUsage
+		return p.print(out)
+	case inv.Options.Version:
+		return p.print(command.Output{Stdout: []byte("drover " + version.String() + "\n")})
+	case inv.Options.Help || inv.Name == "":
+		return p.help(inv)
+	case dirErr != nil:
+		return p.print(command.Respond(nil, &os.PathError{Op: "find", Path: "the working folder", Err: dirErr}).Output(p.asText))
+	}
+	p.root = project.Root(dir)
+	return p.run(inv)
+}
+
+// wantsText goes by the words themselves when they could not be parsed.
+func (p *program) wantsText(args []string, inv *command.Invocation, parsed bool) bool {
+	json, pretty := inv.Options.JSON, inv.Options.Pretty
+	if !parsed {
+		json, pretty = slices.Contains(args, "--json"), slices.Contains(args, "--pretty")
+	}
+	format := os.Getenv("DROVER_OUTPUT")
+	return !json && (pretty || inv.Name == "help" && parsed || format == "pretty" || (format != "json" && p.onTerminal))
+}
+
+func (p *program) run(inv *command.Invocation) int {
+	c := p.caller.Commands.Find(inv.Name)
+	if c.Place == command.InCaller || inv.Options.Ephemeral {
+		return p.runHere(inv)
+	}
+	// No signal is caught: an interrupt ends this process, and the daemon cancels the command when the socket closes.
+	var out command.Output
+	address, err := daemon.Locate(p.root, os.Getenv)
+	if err == nil {
+		out, err = address.Send(context.Background(), inv, p.asText, c.NeedsDaemon() || (c.Place == command.InIdleSession && address.HasNews()))
+	}
+	if errors.Is(err, daemon.ErrNotRunning) {
+		return p.runHere(inv)
+	}
+	if err != nil {
+		out = command.Respond(nil, err).Output(p.asText)
+	}
+	return p.print(out)
+}
+
+// runHere runs a command in this process, on sessions that end with it.
+func (p *program) runHere(inv *command.Invocation) (exit int) {
+	ctx, stop := interruptible()
+	defer stop()
+	host := &command.Host{Commands: p.caller.Commands, Sessions: &session.Manager{Root: p.root}, Caller: p.caller, Progress: p.stderr}
+	defer func() {
+		if err := host.Sessions.Close(context.WithoutCancel(ctx)); err != nil && exit == 0 {
+			exit = p.print(command.Respond(nil, err).Output(p.asText))
+		}
+	}()
+	if inv.Name == "run" {
+		return p.stream(ctx, host, inv)
+	}
+	return p.print(host.Execute(ctx, inv).Output(p.asText))
+}
+
+// interruptible returns a context that ends when the process is told to.
+func interruptible() (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
+
+func (p *program) print(out command.Output) int {
+	if p.onTerminal && !p.asText {
+		out.Stdout = []byte(textfit.Lines(string(out.Stdout))) // JSON leaves some control characters as they are
+	}
+	_, err := p.stdout.Write(out.Stdout)
+	if len(out.Stderr) > 0 {
+		_, _ = p.stderr.Write(out.Stderr) // there is nowhere left to complain
+	}
+	if err != nil && len(out.Stdout) > 0 {
+		_, _ = io.WriteString(p.stderr, "drover: the result could not be written: "+err.Error()+"\n")
+		return command.ExitFailed
+	}
+	return out.Exit
+}
+
+func serve(address daemon.Address) int {
+	ctx, stop := interruptible()
+	defer stop()
+	if address.Serve(ctx, Commands(), os.Stdout, daemon.IdleLimit) != nil {
+		return command.ExitFailed
+	}
+	return 0
+}

@@ -1,0 +1,126 @@
+// Package command declares each command once. Argv parsing, script lines, help and the
+// reference all derive from the declaration; the behaviour is the library's.
+package command
+
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// Effect says what a command does to the page.
+type Effect int
+
+// The effects.
+const (
+	// Reads changes nothing.
+	Reads Effect = iota
+	// Moves navigates or waits.
+	Moves
+	// Acts sends input or runs code. It is never sent twice.
+	Acts
+	// Asserts checks the page.
+	Asserts
+	// Manages concerns sessions, the daemon or this machine, and no one page.
+	Manages
+)
+
+// Place says where a command runs.
+type Place int
+
+// The places.
+const (
+	// InSession runs in the session's queue, and starts the daemon if need be.
+	InSession Place = iota
+	// InIdleSession is the same, but without a daemon it runs on an empty session.
+	InIdleSession
+	// InDaemon runs at once, beside the queues. It does not start the daemon.
+	InDaemon
+	// InCaller runs in the process that was called.
+	InCaller
+)
+
+// Spec describes a command.
+type Spec struct {
+	// Name is one word, or two for a subcommand.
+	Name    string
+	Aliases []string
+	// Summary is one sentence; Details adds what a user needs to know.
+	Summary, Details string
+	// Examples are command lines without the leading "drover". A test parses each.
+	Examples []string
+	Effect   Effect
+	Place    Place
+	// Afresh is set for a command that goes on after a crash, and only mentions it.
+	Afresh bool
+	// StartsDaemon makes a command that runs InDaemon start it.
+	StartsDaemon bool
+}
+
+// Command is a declared command.
+type Command struct {
+	Spec
+	Group   string
+	newArgs func() any
+	run     func(context.Context, *Env, any) (*Result, error)
+}
+
+// Define declares a command. The fields of A are its arguments and flags; see [Param] for their tags.
+// If *A has the method Prepare(*Caller) error, that checks and completes them in the caller's process.
+func Define[A any](spec Spec, run func(ctx context.Context, env *Env, args *A) (*Result, error)) *Command {
+	return &Command{
+		Spec:    spec,
+		newArgs: func() any { return new(A) },
+		run:     func(ctx context.Context, env *Env, args any) (*Result, error) { return run(ctx, env, args.(*A)) },
+	}
+}
+
+// Params lists the command's arguments and flags.
+func (c *Command) Params() []Param { return paramsOf(c.newArgs()) }
+
+// NeedsDaemon reports whether the command starts a daemon where there is none.
+func (c *Command) NeedsDaemon() bool { return c.Place == InSession || c.StartsDaemon }
+
+// Set is a list of commands.
+type Set []*Command
+
+// Group puts commands under a heading of the help.
+func Group(title string, lists ...Set) Set {
+	all := slices.Concat(lists...)
+	for _, c := range all {
+		c.Group = title
+	}
+	return all
+}
+
+// All returns the commands of this package. It is a function so that a program pays for it only when it asks.
+func All() Set {
+	return slices.Concat(
+		Group("Move", moveCommands(), waitCommands(), tabCommands()),
+		Group("Act", actCommands(), inputCommands(), dialogCommands()),
+		Group("Read", snapshotCommands(), readCommands()),
+		Group("Assert", expectCommands()),
+		Group("Sessions", scriptCommands(), sessionCommands()),
+		Group("Set up", setupCommands()),
+	)
+}
+
+// Find returns the command with a name or alias, or nil.
+func (s Set) Find(name string) *Command {
+	for _, c := range s {
+		if c.Name == name || slices.Contains(c.Aliases, name) {
+			return c
+		}
+	}
+	return nil
+}
+
+// Family returns the commands whose name starts with a word.
+func (s Set) Family(word string) (family Set) {
+	for _, c := range s {
+		if slices.ContainsFunc(append([]string{c.Name}, c.Aliases...), func(name string) bool { return name == word || strings.HasPrefix(name, word+" ") }) {
+			family = append(family, c)
+		}
+	}
+	return family
+}

@@ -1,0 +1,195 @@
+package command
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+
+	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/session"
+)
+
+// Host is the process that runs commands.
+type Host struct {
+	Commands Set
+	Sessions *session.Manager
+	// Daemon is nil in any process but the daemon.
+	Daemon Daemon
+	// Caller and Progress are nil in the daemon. Progress takes what a long command prints as it goes.
+	Caller   *Caller
+	Progress io.Writer
+}
+
+// Daemon is what commands can ask of the daemon that runs them.
+type Daemon interface {
+	// Describe adds the daemon's facts to a result.
+	Describe(*Result)
+	// Stop ends every session and frees the socket. The process exits once it has answered.
+	Stop(ctx context.Context) error
+}
+
+// Env is what a handler works with.
+type Env struct {
+	*Host
+	Options *Options
+	// Session is nil for a command that runs outside the queues.
+	Session *session.Session
+	// Outcome collects what the command's calls set off.
+	Outcome *drover.Outcome
+
+	// page is the tab that the command has used, which is the one to observe.
+	page *drover.Page
+}
+
+// Page returns the tab that the command is for.
+func (e *Env) Page(ctx context.Context) (page *drover.Page, err error) {
+	if e.Options.Tab != "" {
+		page, err = e.Session.Find(e.Options.Tab)
+	} else {
+		page, err = e.Session.Page(ctx, e.Options.Launch)
+	}
+	e.page = page
+	return page, err
+}
+
+// Context returns the session's context, starting a browser if there is none.
+func (e *Env) Context(ctx context.Context) (*drover.Context, error) {
+	return e.Session.Context(ctx, e.Options.Launch)
+}
+
+// OnPage adapts a handler that works on the command's tab.
+func OnPage[A any](run func(context.Context, *Env, *drover.Page, *A) (*Result, error)) func(context.Context, *Env, *A) (*Result, error) {
+	return func(ctx context.Context, env *Env, args *A) (*Result, error) {
+		page, err := env.Page(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return run(ctx, env, page, args)
+	}
+}
+
+// Execute runs a command: in its session's queue, if it belongs there.
+func (h *Host) Execute(ctx context.Context, inv *Invocation) Response {
+	c := h.Commands.Find(inv.Name)
+	if c == nil {
+		return Respond(nil, usage("unknown command %q", inv.Name))
+	}
+	if c.Place == InDaemon || c.Place == InCaller {
+		return Respond(c.invoke(ctx, &Env{Host: h, Options: &inv.Options}, inv))
+	}
+	var response Response
+	err := session.CheckName(inv.Options.SessionName())
+	if err == nil {
+		err = h.Sessions.Use(ctx, inv.Options.SessionName(), inv.Options.MaxSessions, func(ctx context.Context, s *session.Session) error {
+			response = h.Step(ctx, s, inv)
+			return nil
+		})
+	}
+	if err != nil {
+		return Respond(nil, err)
+	}
+	return response
+}
+
+// Step runs a command in a session whose turn the caller holds, with its observation.
+func (h *Host) Step(ctx context.Context, s *session.Session, inv *Invocation) Response {
+	c := h.Commands.Find(inv.Name)
+	loss := ""
+	if c.Name != scriptCommand { // a script's first step hears of it
+		loss = s.TakeLoss(ctx)
+	}
+	if loss != "" && !c.Afresh {
+		return Respond(nil, drover.Errorf(drover.BrowserLost, "%s", loss).WithHint("`go URL` starts afresh"))
+	}
+	if err := s.Agrees(inv.Options.Launch); err != nil && c.Name != "quit" {
+		return Respond(nil, err)
+	}
+	env := &Env{Host: h, Options: &inv.Options, Session: s}
+	ctx, env.Outcome = drover.Record(drover.WithSettings(ctx, inv.Options.settings()))
+	response := Respond(c.invoke(ctx, env, inv))
+	if response.Error != nil {
+		if response.Error.Code == drover.BrowserLost {
+			s.TakeLoss(ctx) // this error has told it
+		}
+		if d := env.Outcome.Dialog; d != nil && d.Handled {
+			response.Error.With("dialog", d)
+		}
+		return response
+	}
+	observation := env.observe(ctx)
+	addOutcome(response.Result.AddIf(loss != "", "lost", loss), env.Outcome)
+	observation(response.Result)
+	return response
+}
+
+func (c *Command) invoke(ctx context.Context, env *Env, inv *Invocation) (result *Result, err error) {
+	// One command's fault must not take every session down with the daemon.
+	defer func() {
+		if fault := recover(); fault != nil {
+			result, err = nil, asError(fmt.Errorf("%s: %v", c.Name, fault)).With("stack", string(debug.Stack()))
+		}
+	}()
+	args := c.newArgs()
+	if err := json.Unmarshal(inv.Args, args); err != nil {
+		return nil, usage("the arguments of %s cannot be read: %w", c.Name, err)
+	}
+	result, err = c.run(ctx, env, args)
+	if err != nil && c.Name != scriptCommand {
+		return nil, err
+	}
+	return result, err
+}
+
+func addOutcome(r *Result, o *drover.Outcome) {
+	r.AddIf(o.Navigated != "", "navigated", o.Navigated).AddIf(o.Loading, "loading", true).AddIf(o.Closed, "closed", true).
+		AddIf(o.Opened != nil, "opened", o.Opened).AddIf(o.Dialog != nil, "dialog", o.Dialog).AddIf(o.Downloads != nil, "downloads", o.Downloads).
+		AddIf(o.Errors != nil, "pageErrors", o.Errors).AddIf(o.Pending != nil, "pending", o.Pending).AddIf(o.Note != "", "note", o.Note)
+}
+
+// observe takes the observation that was asked for, and returns what adds it to a result.
+// The action has happened, so a failure to observe is reported beside it, not in its place.
+func (e *Env) observe(ctx context.Context) func(*Result) {
+	page := e.page
+	if page == nil {
+		page = e.Session.Active()
+	}
+	if e.Options.Observe == "" || page == nil || e.Outcome.Closed || page.Dialog() != nil {
+		return func(*Result) {}
+	}
+	look := page.Observe
+	if e.Options.Observe == "delta" {
+		look = page.ObserveDelta
+	}
+	o, err := look(ctx)
+	if failure, ok := errors.AsType[*drover.Error](err); ok {
+		return func(r *Result) { r.Add("unobserved", failure.Message) }
+	}
+	return func(r *Result) { addObservation(r, o) }
+}
+
+// addObservation keeps text short: it shows the page only when no delta does, and counts only when they are not zero.
+func addObservation(r *Result, o drover.Observation) {
+	for _, f := range []field{{key: "url", value: o.URL}, {key: "title", value: o.Title}, {key: "document", value: o.Document},
+		{key: "revision", value: o.Revision}, {key: "documentChange", value: o.DocumentChange}} {
+		if o.Delta == "" && f.key != "document" && f.key != "revision" {
+			r.Add(f.key, f.value)
+		} else {
+			r.set(f)
+		}
+	}
+	if o.Delta != "" {
+		r.Body("delta", o.Delta)
+	}
+	if o.Errors == nil {
+		return
+	}
+	if *o.Errors > 0 || o.FailedRequests > 0 {
+		r.Add("errors", *o.Errors).AddIf(o.FailedRequests > 0, "failedRequests", o.FailedRequests).Add("logCursor", *o.LogCursor)
+	} else {
+		r.Shown("errors", 0, "").Shown("logCursor", *o.LogCursor, "")
+	}
+	r.AddIf(o.LogsDropped, "logsDropped", true).AddIf(o.LogsSettled != nil, "logsSettled", false)
+}

@@ -1,0 +1,88 @@
+package command
+
+import (
+	"context"
+
+	"github.com/drover-browser/drover"
+)
+
+// Wanted is the text that an assertion expects.
+type Wanted struct {
+	Expected *string `arg:"expected?" help:"the whole text"`
+	Contains *string `flag:"contains" value:"PART" help:"a part of it, instead"`
+}
+
+// Prepare checks that exactly one of the two is given.
+func (w *Wanted) Prepare(*Caller) error {
+	switch {
+	case (w.Expected == nil) == (w.Contains == nil):
+		return usage("give either EXPECTED or --contains")
+	case w.Contains != nil && *w.Contains == "":
+		return usage("--contains is empty, and every text holds that")
+	}
+	return nil
+}
+
+func (w *Wanted) expected() drover.Expected {
+	if w.Contains != nil {
+		return drover.Containing(*w.Contains)
+	}
+	return drover.Exactly(*w.Expected)
+}
+
+type expectTextArgs struct {
+	Element
+	Wanted
+}
+
+type expectCountArgs struct {
+	Element
+	Count int `arg:"n" min:"0" help:"how many"`
+}
+
+type noErrorsArgs struct {
+	Since int `flag:"since" min:"0" help:"only after this log cursor"`
+}
+
+func expectCommands() Set {
+	state := func(name, summary string, method func(drover.Locator, context.Context) error) *Command {
+		return Define(Spec{Name: "expect " + name, Summary: summary, Examples: []string{"expect " + name + " '#news'"}, Effect: Asserts}, simply(method))
+	}
+	ofElement := func(name, summary string, method func(drover.Locator, context.Context, drover.Expected) error) *Command {
+		return Define(Spec{Name: "expect " + name, Summary: summary, Examples: []string{"expect " + name + " '#total' 42", "expect " + name + " e5 --contains Ada"}, Effect: Asserts},
+			OnElement(func(ctx context.Context, _ *Env, l drover.Locator, a *expectTextArgs) (*Result, error) {
+				return nil, method(l, ctx, a.expected())
+			}))
+	}
+	ofPage := func(name, summary string, method func(*drover.Page, context.Context, drover.Expected) error) *Command {
+		return Define(Spec{Name: "expect " + name, Summary: summary, Examples: []string{"expect " + name + " --contains orders"}, Effect: Asserts},
+			OnPage(func(ctx context.Context, _ *Env, page *drover.Page, a *Wanted) (*Result, error) {
+				return nil, method(page, ctx, a.expected())
+			}))
+	}
+	return Set{
+		state("visible", "Wait until a match is visible, or fail.", drover.Locator.ExpectVisible),
+		state("hidden", "Wait until no match is visible, or fail.", drover.Locator.ExpectHidden),
+		state("enabled", "Wait until an element is enabled, or fail.", drover.Locator.ExpectEnabled),
+		state("checked", "Wait until an element is checked, or fail.", drover.Locator.ExpectChecked),
+		state("unchecked", "Wait until an element is not checked, or fail.", drover.Locator.ExpectUnchecked),
+		Define(Spec{Name: "expect count", Summary: "Wait until a target has this many matches, or fail.", Examples: []string{"expect count role=listitem 3"}, Effect: Asserts},
+			OnElement(func(ctx context.Context, _ *Env, l drover.Locator, a *expectCountArgs) (*Result, error) {
+				return nil, l.ExpectCount(ctx, a.Count)
+			})),
+		ofElement("text", "Wait until an element has a visible text, or fail.", drover.Locator.ExpectText),
+		ofElement("value", "Wait until a field has a value, or fail.", drover.Locator.ExpectValue),
+		ofPage("url", "Wait until the page has an address, or fail.", (*drover.Page).ExpectURL),
+		ofPage("title", "Wait until the page has a title, or fail.", (*drover.Page).ExpectTitle),
+		Define(Spec{
+			Name: "expect no-errors", Summary: "Fail if a tab, frame or worker of the session has thrown an error or called console.error.",
+			Details:  "It does not wait. When errors may have been missed it fails with STATE_INVALID.",
+			Examples: []string{"expect no-errors", "expect no-errors --since 12"}, Effect: Asserts, Place: InIdleSession,
+		}, func(ctx context.Context, env *Env, a *noErrorsArgs) (*Result, error) {
+			if c := env.Session.Current(); c != nil {
+				return nil, c.ExpectNoErrors(ctx, a.Since)
+			}
+			return nil, drover.Errorf(drover.StateInvalid, "expect no-errors: the session has no browser, so nothing was listening").WithHint("`go URL` first")
+		}),
+	}
+}

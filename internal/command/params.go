@@ -1,0 +1,176 @@
+package command
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/drover-browser/drover/internal/textfit"
+)
+
+// Param is one argument or flag, read from the tags of a struct field:
+//
+//	arg:"name"    a positional argument; "name?" is optional, and a slice takes all that remain
+//	flag:"name"   a flag; short:"o" adds -o
+//	help:"…"      what it is
+//	value:"NAME"  how help writes a flag's value
+//	default:"…"   its value when it is not given
+//	enum:"a|b"    the values that it may have
+//	min:"0"       the least number that it may be
+//
+// A field's type may have the method Set(string) error to parse itself,
+// and Prepare(*Caller) error to check and complete itself.
+type Param struct {
+	Name, Short, Help, Default string
+	Positional, Optional       bool
+	Enum                       []string
+
+	tag   reflect.StructTag
+	field reflect.Value
+}
+
+func paramsOf(args any) (params []Param) {
+	value := reflect.ValueOf(args).Elem()
+	for _, field := range reflect.VisibleFields(value.Type()) {
+		arg, flag := field.Tag.Get("arg"), field.Tag.Get("flag")
+		if arg == "" && flag == "" {
+			continue
+		}
+		name, optional := strings.CutSuffix(arg, "?")
+		p := Param{
+			Name: cmp.Or(name, flag), Short: field.Tag.Get("short"), Help: field.Tag.Get("help"), Default: field.Tag.Get("default"),
+			Positional: arg != "", Optional: optional || flag != "", tag: field.Tag, field: value.FieldByIndex(field.Index),
+		}
+		if enum := field.Tag.Get("enum"); enum != "" {
+			p.Enum = strings.Split(enum, "|")
+		}
+		params = append(params, p)
+	}
+	return params
+}
+
+// Repeats reports whether the parameter takes several values.
+func (p *Param) Repeats() bool { return p.field.Kind() == reflect.Slice }
+
+// Type is the JSON type of one value: "boolean", "integer", "number" or "string".
+func (p *Param) Type() string {
+	t := p.field.Type()
+	if t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
+		t = t.Elem()
+	}
+	switch {
+	case reflect.PointerTo(t).Implements(reflect.TypeFor[setter]()):
+		return "string"
+	case t.Kind() == reflect.Bool:
+		return "boolean"
+	case t.Kind() == reflect.Int:
+		return "integer"
+	case t.Kind() == reflect.Float64:
+		return "number"
+	}
+	return "string"
+}
+
+// Usage writes the parameter as help does.
+func (p *Param) Usage() string {
+	value := cmp.Or(p.tag.Get("value"), strings.Join(p.Enum, "|"))
+	if !p.Positional {
+		usage := "--" + p.Name
+		if p.Short != "" {
+			usage = "-" + p.Short + ", " + usage
+		}
+		switch p.Type() {
+		case "boolean":
+			return usage
+		case "string":
+			return usage + " " + cmp.Or(value, "TEXT")
+		}
+		return usage + " " + cmp.Or(value, "N")
+	}
+	usage := cmp.Or(value, strings.ToUpper(p.Name))
+	if p.Repeats() {
+		usage += "…"
+	}
+	if p.Optional {
+		return "[" + usage + "]"
+	}
+	return usage
+}
+
+// String implements pflag.Value.
+func (p *Param) String() string { return p.Default }
+
+type (
+	setter   interface{ Set(string) error }
+	preparer interface{ Prepare(*Caller) error }
+)
+
+// Set parses one value into the field.
+func (p *Param) Set(text string) error {
+	if p.Enum != nil && !slices.Contains(p.Enum, text) {
+		return fmt.Errorf("it is one of %s%s", strings.Join(p.Enum, ", "), textfit.Suggest(text, p.Enum))
+	}
+	field := p.field
+	switch field.Kind() {
+	case reflect.Slice:
+		field.Set(reflect.Append(field, reflect.Zero(field.Type().Elem())))
+		field = field.Index(field.Len() - 1)
+	case reflect.Pointer:
+		field.Set(reflect.New(field.Type().Elem()))
+		field = field.Elem()
+	}
+	if custom, ok := field.Addr().Interface().(setter); ok {
+		return custom.Set(text)
+	}
+	return p.setPlain(field, text)
+}
+
+func (p *Param) setPlain(field reflect.Value, text string) error {
+	switch field.Kind() {
+	case reflect.Bool:
+		on, err := strconv.ParseBool(text)
+		if field.SetBool(on); err != nil {
+			return errors.New("it is true or false")
+		}
+	case reflect.Int:
+		n, err := strconv.ParseInt(text, 10, 32)
+		if field.SetInt(n); err != nil {
+			return errors.New("it takes a whole number")
+		}
+		if least, err := strconv.ParseInt(p.tag.Get("min"), 10, 32); err == nil && n < least {
+			return fmt.Errorf("it is at least %d", least)
+		}
+	case reflect.Float64:
+		n, err := strconv.ParseFloat(text, 64)
+		if field.SetFloat(n); err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
+			return errors.New("it takes a number")
+		}
+	default:
+		field.SetString(text)
+	}
+	return nil
+}
+
+// prepare lets each value that was given check and complete itself.
+func (p *Param) prepare(caller *Caller) error {
+	values := []reflect.Value{p.field}
+	if p.Repeats() {
+		values = nil
+		for i := range p.field.Len() {
+			values = append(values, p.field.Index(i))
+		}
+	}
+	for _, value := range values {
+		if custom, ok := value.Addr().Interface().(preparer); ok {
+			if err := custom.Prepare(caller); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

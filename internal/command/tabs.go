@@ -1,0 +1,87 @@
+package command
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/textfit"
+)
+
+type tabArgs struct {
+	Which string `arg:"tab" value:"N|ID" help:"an index from 0, or the start of an id"`
+}
+
+type openArgs struct {
+	URL URL `arg:"url?" help:"the address; a blank tab by default"`
+	visitFlags
+}
+
+type listedTab struct {
+	Index  int    `json:"index"`
+	ID     string `json:"id"`
+	URL    string `json:"url"`
+	Title  string `json:"title"`
+	Active bool   `json:"active"`
+}
+
+func (t listedTab) String() string {
+	mark := " "
+	if t.Active {
+		mark = "*"
+	}
+	return fmt.Sprintf("%s %d %s %s %s", mark, t.Index, t.ID, textfit.Quote(t.Title), t.URL)
+}
+
+func (e *Env) tabs(ctx context.Context) ([]listedTab, error) {
+	c := e.Session.Current()
+	if c == nil {
+		return nil, nil
+	}
+	tabs, err := c.Tabs(ctx)
+	listed := make([]listedTab, len(tabs))
+	active := e.Session.Active()
+	for i, tab := range tabs {
+		listed[i] = listedTab{Index: i, ID: tab.ID, URL: textfit.Cut(tab.URL, 300), Title: textfit.Cut(tab.Title, 120), Active: active != nil && active.ID() == tab.ID}
+	}
+	return listed, err
+}
+
+func tabCommands() Set {
+	list := func(ctx context.Context, env *Env, _ *None) (*Result, error) {
+		tabs, err := env.tabs(ctx)
+		return List(NewResult(), "pages", tabs), err
+	}
+	onTab := func(change func(context.Context, *Env, *drover.Page) error) func(context.Context, *Env, *tabArgs) (*Result, error) {
+		return func(ctx context.Context, env *Env, a *tabArgs) (*Result, error) {
+			page, err := env.Session.Find(a.Which)
+			if err == nil {
+				err = change(ctx, env, page)
+			}
+			if err != nil {
+				return nil, err
+			}
+			return list(ctx, env, nil)
+		}
+	}
+	return Set{
+		Define(Spec{
+			Name: "pages", Aliases: []string{"page list"}, Summary: "List the session's tabs.",
+			Details:  "A tab that a page opens is listed and reported (`opened`), and never selected for you.",
+			Examples: []string{"pages"}, Place: InIdleSession,
+		}, list),
+		Define(Spec{Name: "page open", Summary: "Open a tab and make it the active one.", Examples: []string{"page open localhost:3000/admin"}, Effect: Moves, Afresh: true},
+			func(ctx context.Context, env *Env, a *openArgs) (*Result, error) {
+				return env.visit(ctx, a.URL, a.visitFlags, true)
+			}),
+		Define(Spec{Name: "page select", Summary: "Make a tab the active one.", Examples: []string{"page select 1"}, Effect: Moves, Place: InIdleSession},
+			onTab(func(_ context.Context, env *Env, page *drover.Page) error {
+				env.Session.Select(page)
+				return nil
+			})),
+		Define(Spec{
+			Name: "page close", Summary: "Close a tab.", Details: "If it was the active one, the tab that was active before it is so again.",
+			Examples: []string{"page close 1"}, Effect: Moves, Place: InIdleSession,
+		}, onTab(func(ctx context.Context, env *Env, page *drover.Page) error { return env.Session.ClosePage(ctx, page) })),
+	}
+}

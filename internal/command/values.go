@@ -1,0 +1,156 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/script"
+)
+
+// Caller is the process that a command was given in. Paths and variables are its, not the daemon's.
+type Caller struct {
+	Dir       string
+	LookupEnv func(string) (string, bool)
+	// Stdin is nil where it cannot be read, as in a step of a script.
+	Stdin io.Reader
+	// Commands are those that a script may name.
+	Commands Set
+}
+
+func (c *Caller) getenv(name string) string {
+	value, _ := c.LookupEnv(name)
+	return value
+}
+
+// readText reads a file, or for "-" standard input.
+func (c *Caller) readText(path Path) (string, error) {
+	in := c.Stdin
+	if path != "-" {
+		file, err := os.Open(string(path))
+		if err != nil {
+			return "", usage("%w", err)
+		}
+		defer file.Close()
+		in = file
+	} else if in == nil {
+		return "", usage("standard input cannot be read here")
+	}
+	text, err := script.ReadText(in)
+	return text, scriptError(err)
+}
+
+func scriptError(err error) error {
+	switch {
+	case errors.Is(err, script.ErrLimit):
+		return drover.Errorf(drover.Limit, "%w", err).WithHint("split it into parts")
+	case err != nil:
+		return usage("%w", err)
+	}
+	return nil
+}
+
+func usage(format string, args ...any) *drover.Error {
+	return drover.Errorf(drover.InvalidArgument, format, args...)
+}
+
+// Target is a selector or a ref.
+type Target string
+
+// Prepare checks the syntax.
+func (t *Target) Prepare(*Caller) error { return drover.CheckTarget(string(*t)) }
+
+// Key is a key's name, or a chord.
+type Key string
+
+// Prepare checks the names.
+func (k *Key) Prepare(*Caller) error { return drover.CheckKey(string(*k)) }
+
+// URL is an address, which may lack its scheme.
+type URL string
+
+// Prepare checks the address.
+func (u *URL) Prepare(*Caller) error {
+	_, err := drover.NormalizeURL(string(*u))
+	return err
+}
+
+// Path is a path of the caller's.
+type Path string
+
+// Prepare makes the path absolute.
+func (p *Path) Prepare(caller *Caller) error {
+	switch {
+	case *p == "":
+		return usage("the path is empty")
+	case *p != "-" && !filepath.IsAbs(string(*p)):
+		*p = Path(filepath.Join(caller.Dir, string(*p)))
+	}
+	return nil
+}
+
+// OutputPath is a file of the caller's to write.
+type OutputPath string
+
+// Prepare makes the path absolute.
+func (p *OutputPath) Prepare(caller *Caller) error {
+	// The daemon would write to its own standard output.
+	if *p == "-" || strings.HasPrefix(string(*p), "/dev/std") || strings.HasPrefix(string(*p), "/dev/fd/") {
+		return usage("%s is not a file that drover can write to", *p).WithHint("give a path")
+	}
+	return (*Path)(p).Prepare(caller)
+}
+
+// Duration is written in milliseconds, or with a unit as in 5s.
+type Duration time.Duration
+
+// Set implements the parsing of a [Param].
+func (d *Duration) Set(text string) error {
+	parsed, err := time.ParseDuration(text)
+	if err != nil {
+		parsed, err = time.ParseDuration(text + "ms")
+	}
+	if err != nil || parsed < 0 {
+		return errors.New("it takes milliseconds, or a time such as 5s")
+	}
+	// Zero means "not given", so asking for no wait gets the shortest one.
+	*d = Duration(max(parsed, time.Millisecond))
+	return nil
+}
+
+// Size is written as WIDTHxHEIGHT.
+type Size drover.Viewport
+
+const maxViewport = 10_000
+
+// Set implements the parsing of a [Param].
+func (s *Size) Set(text string) error {
+	width, height, _ := strings.Cut(strings.ToLower(text), "x")
+	s.Width, _ = strconv.Atoi(width)
+	s.Height, _ = strconv.Atoi(height)
+	if min(s.Width, s.Height) < 1 || max(s.Width, s.Height) > maxViewport {
+		return fmt.Errorf("it is like 1280x800, with each side from 1 to %d", maxViewport)
+	}
+	return nil
+}
+
+// Answer is accept, accept:TEXT or dismiss.
+type Answer drover.DialogAnswer
+
+// Set implements the parsing of a [Param].
+func (a *Answer) Set(text string) error {
+	word, reply, replies := strings.Cut(text, ":")
+	if a.Accept = word == "accept"; !a.Accept && text != "dismiss" {
+		return errors.New("it is accept, accept:TEXT or dismiss")
+	}
+	if replies {
+		a.Text = &reply
+	}
+	return nil
+}

@@ -1,0 +1,73 @@
+package command
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/drover-browser/drover"
+)
+
+type waitArgs struct {
+	Region
+	State drover.State `flag:"state" enum:"visible|hidden|attached|detached" help:"the target's state; visible by default"`
+	Text  string       `flag:"text" help:"until this text is visible, inside the target if there is one"`
+	URL   string       `flag:"url" value:"PART" help:"until the address holds this"`
+	Fn    string       `flag:"fn" value:"JS" help:"until this script gives a truthy value"`
+	saveFlag
+}
+
+func (a *waitArgs) Prepare(*Caller) error {
+	given := 0
+	for _, what := range []string{string(a.Target) + a.Text, a.URL, a.Fn} {
+		if what != "" {
+			given++
+		}
+	}
+	switch {
+	case given != 1:
+		return usage("wait takes one of a target, --text, --url, --fn and load")
+	case a.State != "" && (a.Target == "" || a.Text != ""):
+		return usage("--state is about a target, and does not go with --text, --url or --fn")
+	}
+	return nil
+}
+
+type waitLoadArgs struct {
+	State drover.LoadState `flag:"state" enum:"load|domcontentloaded|networkidle" default:"load" help:"what to wait for"`
+	saveFlag
+}
+
+func waitCommands() Set {
+	return Set{
+		Define(Spec{
+			Name: "wait", Summary: "Wait for an element, a text, an address or a script.", Details: "Waits survive navigations.",
+			Examples: []string{"wait '#results'", "wait .spinner --state hidden", "wait --text 'Order placed'", "wait --url /thanks", "wait --fn 'window.ready'"},
+			Effect:   Moves,
+		}, OnElement(func(ctx context.Context, env *Env, l drover.Locator, a *waitArgs) (*Result, error) {
+			var err error
+			switch {
+			case a.Text != "":
+				err = l.WaitText(ctx, a.Text)
+			case a.URL != "":
+				err = l.Page().WaitURL(ctx, a.URL)
+			case a.Fn != "":
+				err = l.Page().WaitFunc(ctx, a.Fn)
+			default:
+				err = l.Wait(ctx, cmp.Or(a.State, drover.Visible))
+			}
+			if err != nil {
+				return nil, err
+			}
+			return a.saved(ctx, env, NewResult())
+		})),
+		Define(Spec{
+			Name: "wait load", Summary: "Wait for the page to load.", Details: "Network idle ignores event streams, WebSockets and media.",
+			Examples: []string{"wait load --state networkidle"}, Effect: Moves,
+		}, OnPage(func(ctx context.Context, env *Env, page *drover.Page, a *waitLoadArgs) (*Result, error) {
+			if err := page.WaitLoad(ctx, a.State); err != nil {
+				return nil, err
+			}
+			return a.saved(ctx, env, NewResult())
+		})),
+	}
+}

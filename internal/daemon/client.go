@@ -1,0 +1,129 @@
+package daemon
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/command"
+	"github.com/drover-browser/drover/internal/launch"
+	"github.com/drover-browser/drover/internal/version"
+)
+
+// ServeArg, as the first argument, makes the binary run as a daemon. The project, socket and pid file follow.
+const ServeArg = "__daemon"
+
+const startPatience = 10 * time.Second
+
+// ErrNotRunning is what Send gives for a command that does not start the daemon, when there is none.
+var ErrNotRunning = errors.New("no daemon is running")
+
+// Send runs a command in the daemon, starting that first if start is set. A command is never sent twice.
+// Ending ctx cancels it.
+func (a Address) Send(ctx context.Context, inv *command.Invocation, asText, start bool) (command.Output, error) {
+	line, err := json.Marshal(request{Build: version.Build(), Force: inv.Name == "daemon stop", Text: asText, Invocation: inv})
+	if err != nil {
+		return command.Output{}, err
+	}
+	if len(line) >= MaxRequest {
+		return command.Output{}, errTooLarge()
+	}
+	for deadline := time.Now().Add(startPatience); ; {
+		conn, err := a.connect(ctx, start, deadline)
+		if err != nil {
+			return command.Output{}, err
+		}
+		r, out, err := exchange(ctx, conn, append(line, '\n'))
+		switch {
+		case err != nil:
+			return out, err
+		case r.Leaving && inv.Name == "daemon stop":
+			return command.Respond(command.NewResult().Add("stopped", true), nil).Output(asText), nil
+		case r.Leaving && time.Now().Before(deadline):
+			continue
+		case r.Leaving || r.Other != "":
+			return out, drover.Errorf(drover.StateInvalid, "the daemon is of another version (%s, not %s) and has sessions open: %s", r.Other, version.Build(), strings.Join(r.Sessions, ", ")).
+				With("sessions", r.Sessions).WithHint("finish with that version, or `drover daemon stop`, which ends those sessions")
+		}
+		return out, nil
+	}
+}
+
+func exchange(ctx context.Context, conn net.Conn, line []byte) (r reply, out command.Output, err error) {
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { _ = conn.Close() })() // this is what cancels the command
+	if _, err = conn.Write(line); err == nil {
+		r, out, err = readReply(bufio.NewReaderSize(conn, 32<<10))
+	}
+	switch {
+	case err == nil:
+		return r, out, nil
+	case ctx.Err() != nil:
+		return r, out, context.Cause(ctx)
+	}
+	return r, out, drover.Errorf(drover.BrowserLost, "the daemon ended in the middle of the command, which may or may not have happened").
+		WithHint("its sessions are gone; `go URL` starts afresh")
+}
+
+func (a Address) connect(ctx context.Context, start bool, deadline time.Time) (net.Conn, error) {
+	for pause := time.Duration(0); ; pause = min(2*pause+time.Millisecond, 50*time.Millisecond) {
+		if err := a.trust(); err != nil {
+			return nil, err
+		}
+		conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: a.Socket, Net: "unix"})
+		var busy net.Error
+		switch {
+		case err == nil:
+			return conn, nil
+		case ctx.Err() != nil:
+			return nil, context.Cause(ctx)
+		case time.Now().After(deadline):
+			return nil, drover.Errorf(drover.Timeout, "the daemon at %s does not answer: %w", a.Socket, err).WithHint("end the process named in %s", a.PIDFile)
+		case errors.As(err, &busy) && busy.Timeout(): // its queue of connections is full
+			time.Sleep(pause)
+			continue
+		case !start:
+			return nil, ErrNotRunning
+		}
+		time.Sleep(pause)
+		if err := a.spawn(); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// spawn starts a daemon and returns when it listens, or has found that another has the socket.
+func (a Address) spawn() error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	cmd := exec.Command(self, ServeArg, a.Root, a.Socket, a.PIDFile)
+	cmd.Dir = filepath.VolumeName(self) + string(filepath.Separator)
+	// Each command brings its own choice of browser, which the first one's must not outlast.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "DROVER_BROWSER_") })
+	launch.Detach(cmd)
+	said, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return drover.Errorf(drover.Internal, "cannot start the daemon: %w", err).WithHint("--ephemeral runs without one")
+	}
+	problem, _ := io.ReadAll(said) // it closes its output once it listens
+	go func() { _ = cmd.Wait() }() // a long-lived client must not collect zombies
+	if len(problem) > 0 {
+		return drover.Errorf(drover.FileFailed, "the daemon did not start: %s", problem).WithHint("set DROVER_SOCKET to a path in a folder that you can write to")
+	}
+	return nil
+}

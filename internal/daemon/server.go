@@ -1,0 +1,203 @@
+package daemon
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net"
+	"os"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/command"
+	"github.com/drover-browser/drover/internal/launch"
+	"github.com/drover-browser/drover/internal/session"
+	"github.com/drover-browser/drover/internal/version"
+)
+
+// IdleLimit is how long a daemon lives without use.
+const IdleLimit = time.Hour
+
+// After this long without a command, memory that a large page needed goes back to the system.
+const restAfter = 2 * time.Second
+
+type server struct {
+	*claim
+	host    command.Host
+	build   string
+	started time.Time
+	stop    func() error
+	// handling counts the connections that are being served.
+	handling sync.WaitGroup
+
+	mu       sync.Mutex
+	busy     int
+	stopping bool
+	farewell string
+	idle     *time.Timer
+	rest     *time.Timer
+}
+
+// Serve is the daemon. It closes ready once it listens, after writing to it why if it cannot,
+// and returns when it has been stopped, ctx has ended, or it has not been used for idleLimit.
+func (a Address) Serve(ctx context.Context, commands command.Set, ready io.WriteCloser, idleLimit time.Duration) error {
+	claimed, err := a.claim()
+	if err != nil && !errors.Is(err, errTaken) {
+		_, _ = io.WriteString(ready, err.Error()) // the client may have gone
+	}
+	if closing := ready.Close(); err != nil {
+		return errors.Join(err, closing)
+	}
+	s := &server{claim: claimed, build: version.Build(), started: time.Now()}
+	sessions := &session.Manager{Root: a.Root, Ended: a.takeLedger(), OnChange: s.noteSessions}
+	s.host = command.Host{Commands: commands, Sessions: sessions, Daemon: s}
+	s.stop = sync.OnceValue(s.shutDown)
+	s.mu.Lock()
+	s.rest = time.AfterFunc(idleLimit, debug.FreeOSMemory)
+	s.idle = time.AfterFunc(idleLimit, func() { s.leaveIfIdle(idleLimit) })
+	s.mu.Unlock()
+	s.handling.Go(launch.Sweep)
+	defer context.AfterFunc(ctx, func() { s.leave(endedByDeath) })()
+
+	for {
+		conn, err := s.listener.Accept()
+		if errors.Is(err, net.ErrClosed) {
+			break
+		} else if err != nil {
+			time.Sleep(10 * time.Millisecond) // out of descriptors, until some are closed
+			continue
+		}
+		s.handling.Go(func() { s.serve(conn, idleLimit) })
+	}
+	err = s.stop()
+	s.handling.Wait()
+	return err
+}
+
+func (s *server) noteSessions(names []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.stopping {
+		s.writeLedger(endedByDeath, names)
+	}
+}
+
+func (s *server) leaveIfIdle(idleLimit time.Duration) {
+	watched := s.host.Sessions.IsWatched()
+	s.mu.Lock()
+	stay := s.busy > 0 || watched
+	if s.stopping = s.stopping || !stay; stay {
+		s.idle.Reset(idleLimit)
+	}
+	s.mu.Unlock()
+	if !stay {
+		s.leave(endedByIdle)
+	}
+}
+
+// leave stops the daemon unasked, and leaves word for the sessions' next commands.
+func (s *server) leave(why string) {
+	s.mu.Lock()
+	s.farewell = why
+	s.mu.Unlock()
+	_ = s.stop() // Serve returns it
+}
+
+func (s *server) shutDown() error {
+	inUse := s.host.Sessions.InUse()
+	s.mu.Lock()
+	s.stopping = true
+	s.idle.Stop()
+	s.rest.Stop()
+	if s.farewell == "" {
+		inUse = nil
+	}
+	s.writeLedger(s.farewell, inUse)
+	s.mu.Unlock()
+	defer s.release()
+	return s.host.Sessions.Close(context.Background())
+}
+
+// Stop implements [command.Daemon].
+func (s *server) Stop(context.Context) error { return s.stop() }
+
+// Describe implements [command.Daemon].
+func (s *server) Describe(r *command.Result) {
+	r.Add("pid", os.Getpid()).Add("version", version.String()).Add("socket", s.Socket).Add("project", s.Root).
+		Add("sessions", len(s.host.Sessions.Sessions())).Add("uptimeSeconds", int(time.Since(s.started).Seconds()))
+}
+
+// A client has this long to send its request, and again to take the reply.
+const clientPatience = 30 * time.Second
+
+func (s *server) serve(conn net.Conn, idleLimit time.Duration) {
+	defer conn.Close()
+	_ = conn.SetReadDeadline(time.Now().Add(clientPatience)) // a closed connection fails the read
+	in := bufio.NewReader(conn)
+	line, err := readLine(in)
+	if err != nil && drover.CodeOf(err) == "" {
+		return
+	}
+	var r reply
+	var req request
+	var out command.Output
+	if err == nil {
+		// Another build's invocation may have another shape, and is not looked at.
+		if err = json.Unmarshal(line, &req); req.Build != "" && req.Build != s.build {
+			err = nil
+		} else if err != nil || req.Invocation == nil {
+			err = drover.Errorf(drover.InvalidArgument, "the request is not one of drover's")
+		}
+	}
+	switch {
+	case err != nil:
+		out = command.Respond(nil, err).Output(req.Text)
+	case s.admit(&req, &r):
+		out = s.execute(conn, in, &req)
+		s.mu.Lock()
+		if s.busy--; !s.stopping {
+			s.idle.Reset(idleLimit)
+			s.rest.Reset(restAfter)
+		}
+		s.mu.Unlock()
+	case r.Leaving:
+		_ = s.stop() // the client starts the next daemon once this one has let go
+	}
+	_ = conn.SetWriteDeadline(time.Now().Add(clientPatience))
+	_ = writeReply(conn, r, out, req.Text) // the client may have gone
+}
+
+// admit decides whether a request runs. A daemon of another build makes way if nobody is using it.
+func (s *server) admit(req *request, r *reply) bool {
+	var inUse []string
+	other := req.Build != "" && req.Build != s.build
+	if other {
+		inUse = s.host.Sessions.InUse()
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if other {
+		r.Other, r.Sessions = s.build, inUse
+		s.stopping = s.stopping || req.Force || (s.busy == 0 && len(inUse) == 0)
+	}
+	if r.Leaving = s.stopping; other || s.stopping {
+		return false
+	}
+	s.busy++
+	return true
+}
+
+func (s *server) execute(conn net.Conn, in *bufio.Reader, req *request) command.Output {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	_ = conn.SetReadDeadline(time.Time{})
+	go func() {
+		_, _ = io.Copy(io.Discard, in) // until the client hangs up, or serve does
+		cancel()
+	}()
+	return s.host.Execute(ctx, req.Invocation).Output(req.Text)
+}

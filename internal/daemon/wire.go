@@ -1,0 +1,80 @@
+package daemon
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"io"
+
+	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/command"
+)
+
+// MaxRequest is the size past which a request is refused.
+const MaxRequest = 64 << 20
+
+func errTooLarge() error {
+	return drover.Errorf(drover.Limit, "the request is past the limit of %d MB", MaxRequest>>20).WithHint("send less at a time")
+}
+
+// request is one line of JSON. A connection carries one, and closing it cancels that.
+// Every version keeps build, so that any client can deal with any daemon.
+type request struct {
+	Build string `json:"build"`
+	// Force makes a daemon of another build stop even when it is in use.
+	Force      bool                `json:"force,omitempty"`
+	Text       bool                `json:"text,omitempty"`
+	Invocation *command.Invocation `json:"invocation"`
+}
+
+// reply is one line of JSON. When Follows is set, the next line is the command's own line of JSON,
+// which a client passes on without parsing it.
+type reply struct {
+	Exit    int    `json:"exit"`
+	Stdout  string `json:"stdout,omitempty"`
+	Stderr  string `json:"stderr,omitempty"`
+	Follows bool   `json:"follows,omitempty"`
+
+	// Other is the daemon's build, when that is not the client's. Nothing has run.
+	Other string `json:"other,omitempty"`
+	// Leaving says that the daemon has stopped and nothing has run, so that the client can start another.
+	Leaving  bool     `json:"leaving,omitempty"`
+	Sessions []string `json:"sessions,omitempty"`
+}
+
+func writeReply(w io.Writer, r reply, out command.Output, asText bool) error {
+	r.Exit, r.Stderr, r.Follows = out.Exit, string(out.Stderr), !asText && out.Stdout != nil
+	if asText {
+		r.Stdout, out.Stdout = string(out.Stdout), nil
+	}
+	line, err := json.Marshal(r)
+	if err == nil {
+		_, err = w.Write(append(append(line, '\n'), out.Stdout...))
+	}
+	return err
+}
+
+func readReply(in *bufio.Reader) (r reply, out command.Output, err error) {
+	line, err := in.ReadBytes('\n')
+	if err == nil {
+		err = json.Unmarshal(line, &r)
+	}
+	out = command.Output{Exit: r.Exit, Stdout: []byte(r.Stdout), Stderr: []byte(r.Stderr)}
+	if err == nil && r.Follows {
+		out.Stdout, err = in.ReadBytes('\n')
+	}
+	return r, out, err
+}
+
+// readLine reads a request's line, without holding more than the limit.
+func readLine(in *bufio.Reader) (line []byte, err error) {
+	for {
+		chunk, err := in.ReadSlice('\n')
+		if line = append(line, chunk...); len(line) > MaxRequest {
+			return nil, errTooLarge()
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, err
+		}
+	}
+}

@@ -1,0 +1,194 @@
+package cdp
+
+import (
+	"context"
+	"crypto/rand"
+	"path/filepath"
+	"strings"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/notify"
+	"github.com/drover-browser/drover/internal/wire"
+)
+
+// Browser is a connection to one Chromium.
+type Browser struct {
+	conn    *conn
+	root    *session
+	version string
+	onMac   bool
+	// world names drover's isolated world. It is new for each connection, so that
+	// nothing that an earlier one left in a page is taken for this one's.
+	world string
+
+	// mu guards what follows, and the state of every context and page.
+	mu        notify.Mutex
+	contexts  map[string]*browserContext
+	pages     map[string]*page
+	downloads map[string]*page
+}
+
+// Connect starts a connection over a transport, and closes the transport if that fails.
+func Connect(ctx context.Context, transport Transport) (*Browser, error) {
+	b := &Browser{
+		conn:      newConn(transport),
+		world:     "drover-" + rand.Text()[:8],
+		contexts:  map[string]*browserContext{},
+		pages:     map[string]*page{},
+		downloads: map[string]*page{},
+	}
+	b.root = b.conn.addSession("", b.onEvent)
+	go b.conn.read()
+
+	var version struct {
+		Product   string `json:"product"`
+		UserAgent string `json:"userAgent"`
+	}
+	asked := b.root.send("Browser.getVersion", nil)
+	err := b.root.do(ctx, "Target.setAutoAttach", autoAttach(), nil)
+	if err == nil {
+		err = asked.wait(ctx, &version)
+	}
+	if err != nil {
+		_ = b.Close(ctx)
+		return nil, err
+	}
+	b.version, b.onMac = version.Product, strings.Contains(version.UserAgent, "Macintosh")
+	return b, nil
+}
+
+// New targets wait until they are set up, so that nothing they do is missed.
+func autoAttach() params {
+	return params{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true}
+}
+
+// Version implements [driver.Browser].
+func (b *Browser) Version() string { return b.version }
+
+// Done implements [driver.Browser].
+func (b *Browser) Done() <-chan struct{} { return b.conn.done }
+
+// Close implements [driver.Browser].
+func (b *Browser) Close(context.Context) error {
+	_ = b.conn.transport.Close() // a failed write has closed it already
+	<-b.conn.done
+	return nil
+}
+
+// NewContext implements [driver.Browser].
+func (b *Browser) NewContext(ctx context.Context, options driver.ContextOptions, sink driver.Sink) (driver.Context, error) {
+	var created struct {
+		ID string `json:"browserContextId"`
+	}
+	if err := b.root.do(ctx, "Target.createBrowserContext", params{"disposeOnDetach": true}, &created); err != nil {
+		return nil, err
+	}
+	c := &browserContext{browser: b, id: created.ID, options: options, sink: sink, workers: map[*session]bool{}}
+	b.mu.Update(func() { b.contexts[c.id] = c })
+	err := b.root.do(ctx, "Browser.setDownloadBehavior", params{
+		"behavior": "allowAndName", "browserContextId": c.id, "downloadPath": options.StagingDir, "eventsEnabled": true,
+	}, nil)
+	return c, err
+}
+
+type targetInfo struct {
+	TargetID  string `json:"targetId"`
+	Type      string `json:"type"`
+	Subtype   string `json:"subtype"`
+	URL       string `json:"url"`
+	Title     string `json:"title"`
+	OpenerID  string `json:"openerId"`
+	ContextID string `json:"browserContextId"`
+}
+
+type attachment struct {
+	SessionID string     `json:"sessionId"`
+	TargetID  string     `json:"targetId"`
+	Target    targetInfo `json:"targetInfo"`
+}
+
+func (b *Browser) onEvent(_ *session, method string, raw wire.Raw) {
+	switch method {
+	case "Target.attachedToTarget":
+		b.onAttached(decode[attachment](raw))
+	case "Target.detachedFromTarget":
+		b.onDetached(decode[attachment](raw))
+	case "Browser.downloadWillBegin", "Browser.downloadProgress":
+		b.onDownload(raw)
+	}
+}
+
+func (b *Browser) onAttached(a attachment) {
+	c := notify.Read(&b.mu, func() *browserContext { return b.contexts[a.Target.ContextID] })
+	switch {
+	case c != nil && a.Target.Type == "page" && a.Target.Subtype == "":
+		c.addPage(a)
+	case c != nil && strings.HasSuffix(a.Target.Type, "worker"):
+		c.addWorker(a.SessionID, "")
+	default:
+		b.release(b.root, a.SessionID)
+	}
+}
+
+// release lets a target of no interest run on. Left paused, it would never start.
+func (b *Browser) release(parent *session, sessionID string) {
+	s := b.conn.addSession(sessionID, func(*session, string, wire.Raw) {})
+	s.send("Runtime.runIfWaitingForDebugger", nil)
+	parent.send("Target.detachFromTarget", params{"sessionId": sessionID})
+}
+
+func (b *Browser) onDetached(a attachment) {
+	b.conn.mu.Lock()
+	s := b.conn.sessions[a.SessionID]
+	b.conn.mu.Unlock()
+	if s == nil {
+		return
+	}
+	if p := notify.Read(&b.mu, func() *page { return b.pages[a.TargetID] }); p != nil && p.main == s {
+		p.gone(false)
+		return
+	}
+	s.end(driver.ErrNoDocument)
+	b.mu.Update(func() {
+		for _, c := range b.contexts {
+			delete(c.workers, s)
+		}
+	})
+}
+
+func (b *Browser) onDownload(raw wire.Raw) {
+	e := decode[struct {
+		GUID     string         `json:"guid"`
+		FrameID  driver.FrameID `json:"frameId"`
+		URL      string         `json:"url"`
+		Name     string         `json:"suggestedFilename"`
+		State    string         `json:"state"`
+		FilePath string         `json:"filePath"`
+	}](raw)
+	if e.State == "inProgress" {
+		return
+	}
+	p := notify.Read(&b.mu, func() *page {
+		if e.State != "" {
+			defer delete(b.downloads, e.GUID)
+			return b.downloads[e.GUID]
+		}
+		for _, p := range b.pages {
+			if p.frames[e.FrameID] != nil {
+				b.downloads[e.GUID] = p
+			}
+		}
+		return b.downloads[e.GUID]
+	})
+	switch {
+	case p == nil:
+	case e.State == "":
+		p.emit(driver.DownloadStarted{ID: e.GUID, URL: e.URL, Name: e.Name})
+	case e.State != "completed":
+		p.emit(driver.DownloadEnded{ID: e.GUID})
+	case e.FilePath != "":
+		p.emit(driver.DownloadEnded{ID: e.GUID, Path: e.FilePath})
+	default:
+		p.emit(driver.DownloadEnded{ID: e.GUID, Path: filepath.Join(p.context.options.StagingDir, e.GUID)})
+	}
+}

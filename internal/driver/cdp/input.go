@@ -1,0 +1,130 @@
+package cdp
+
+import (
+	"context"
+	"strings"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/keys"
+	"github.com/drover-browser/drover/internal/notify"
+	"github.com/drover-browser/drover/internal/wire"
+)
+
+// Input sends the events together. A move by itself waits for the next frame; a press behind it flushes it.
+// All go to the tab's own target, from where the browser routes them as it would a person's.
+func (p *page) Input(ctx context.Context, _ driver.FrameID, events ...driver.InputEvent) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	calls := make([]*call, len(events))
+	for i, event := range events {
+		switch e := event.(type) {
+		case driver.Mouse:
+			calls[i] = p.main.send("Input.dispatchMouseEvent", mouseEvent(e))
+		case driver.Key:
+			calls[i] = p.main.send("Input.dispatchKeyEvent", keyEvent(e, p.browser.onMac))
+		case driver.Text:
+			calls[i] = p.main.send("Input.insertText", params{"text": string(e)})
+		}
+	}
+	return waitAll(ctx, calls)
+}
+
+func mouseEvent(e driver.Mouse) params {
+	event := params{
+		"type": [...]string{driver.Move: "mouseMoved", driver.Press: "mousePressed", driver.Release: "mouseReleased", driver.Wheel: "mouseWheel"}[e.Action],
+		"x":    e.At[0], "y": e.At[1], "modifiers": e.Modifiers,
+	}
+	if e.Button != "" {
+		event["button"], event["clickCount"] = e.Button, e.Count
+		if e.Action != driver.Release {
+			event["buttons"], event["force"] = map[string]int{"left": 1, "right": 2, "middle": 4}[e.Button], 0.5
+		}
+	}
+	if e.Action == driver.Wheel {
+		event["deltaX"], event["deltaY"] = e.Delta[0], e.Delta[1]
+	}
+	return event
+}
+
+func keyEvent(e driver.Key, onMac bool) params {
+	event := params{"type": "keyUp", "key": e.Key.Key, "code": e.Code, "windowsVirtualKeyCode": e.KeyCode, "modifiers": e.Modifiers}
+	if e.Modifier != 0 {
+		event["location"] = 1
+	}
+	if !e.Down {
+		return event
+	}
+	event["type"] = "rawKeyDown"
+	if e.Text != "" && e.Modifiers&^keys.Shift == 0 {
+		event["type"], event["text"], event["unmodifiedText"] = "keyDown", e.Text, e.Text
+	}
+	if command := macCommand(e); onMac && command != "" {
+		event["commands"] = []string{command}
+	}
+	return event
+}
+
+// macCommand names the editing command of a shortcut. On macOS the system, not the browser, maps these.
+func macCommand(e driver.Key) string {
+	chord := e.Code
+	switch e.Modifiers &^ keys.Shift {
+	case 0:
+	case keys.Meta:
+		chord = "Meta+" + chord
+	case keys.Alt:
+		chord = "Alt+" + chord
+	default:
+		return ""
+	}
+	command := map[string]string{
+		"Meta+KeyA": "selectAll", "Meta+KeyC": "copy", "Meta+KeyX": "cut", "Meta+KeyV": "paste", "Meta+KeyZ": "undo",
+		"Backspace": "deleteBackward", "Delete": "deleteForward",
+		"ArrowLeft": "moveLeft", "ArrowRight": "moveRight", "ArrowUp": "moveUp", "ArrowDown": "moveDown",
+		"Alt+ArrowLeft": "moveWordLeft", "Alt+ArrowRight": "moveWordRight",
+		"Meta+ArrowLeft": "moveToLeftEndOfLine", "Meta+ArrowRight": "moveToRightEndOfLine",
+		"Meta+ArrowUp": "moveToBeginningOfDocument", "Meta+ArrowDown": "moveToEndOfDocument",
+	}[chord]
+	switch shifted := e.Modifiers&keys.Shift != 0; {
+	case shifted && command == "undo":
+		return "redo"
+	case shifted && strings.HasPrefix(command, "move"):
+		return command + "AndModifySelection"
+	}
+	return command
+}
+
+func (p *page) SetFiles(ctx context.Context, id driver.FrameID, element string, paths []string) error {
+	f, err := p.worlds(ctx, id)
+	if err != nil {
+		return err
+	}
+	defer f.session.releaseHandles()
+	object, err := f.handle(ctx, element)
+	if err != nil {
+		return err
+	}
+	return f.session.do(ctx, "DOM.setFileInputFiles", params{"objectId": object, "files": paths}, nil)
+}
+
+// InterceptFileChooser implements [driver.FileChooser].
+func (p *page) InterceptFileChooser(ctx context.Context, on bool) error {
+	var calls []*call
+	for _, s := range notify.Read(&p.browser.mu, func() []*session { p.choosing = on; return p.sessions() }) {
+		calls = append(calls, s.send("Page.setInterceptFileChooserDialog", params{"enabled": on}))
+	}
+	return waitAll(ctx, calls)
+}
+
+func (p *page) onFileChooser(s *session, raw wire.Raw) {
+	e := decode[struct {
+		Mode      string `json:"mode"`
+		BackendID int    `json:"backendNodeId"`
+	}](raw)
+	p.emit(driver.FileChooserOpened{
+		Multiple: e.Mode == "selectMultiple",
+		Choose: func(ctx context.Context, paths []string) error {
+			return s.do(ctx, "DOM.setFileInputFiles", params{"backendNodeId": e.BackendID, "files": paths}, nil)
+		},
+	})
+}

@@ -1,0 +1,115 @@
+package cdp
+
+import (
+	"context"
+	"slices"
+
+	"github.com/drover-browser/drover/internal/driver"
+)
+
+// Marking costs two commands for each element, so one snapshot marks at most this many more.
+const maxMarked = 2000
+
+// listeners returns the node of each listener that has one of the types.
+func (f *frame) listeners(ctx context.Context, request params, types []string) ([]int, error) {
+	var found struct {
+		Listeners []struct {
+			Type      string `json:"type"`
+			BackendID int    `json:"backendNodeId"`
+		} `json:"listeners"`
+	}
+	if err := f.session.do(ctx, "DOMDebugger.getEventListeners", request, &found); err != nil {
+		return nil, err
+	}
+	var nodes []int
+	for _, listener := range found.Listeners {
+		if slices.Contains(types, listener.Type) {
+			nodes = append(nodes, listener.BackendID)
+		}
+	}
+	return nodes, nil
+}
+
+// Listens implements [driver.ListenerFinder].
+func (p *page) Listens(ctx context.Context, id driver.FrameID, expression string, types []string) (bool, error) {
+	f, err := p.worlds(ctx, id)
+	if err != nil {
+		return false, err
+	}
+	defer f.session.releaseHandles()
+	object, err := f.session.evaluate(ctx, "Runtime.evaluate", params{"expression": expression, "uniqueContextId": f.page.unique, "objectGroup": objectGroup})
+	if err != nil {
+		return false, err
+	}
+	nodes, err := f.listeners(ctx, params{"objectId": object.ObjectID}, types)
+	return len(nodes) > 0, err
+}
+
+// MarkListeners implements [driver.ListenerFinder].
+func (p *page) MarkListeners(ctx context.Context, id driver.FrameID, types []string, function string) error {
+	f, err := p.worlds(ctx, id)
+	if err != nil {
+		return err
+	}
+	if f.listening == nil {
+		// This handle is in no group: it lasts as long as the document, and listing through it wraps no handlers.
+		document, err := f.session.evaluate(ctx, "Runtime.evaluate", params{"expression": "document", "uniqueContextId": f.own.unique})
+		if err != nil {
+			return err
+		}
+		f.listening = &listening{document: document.ObjectID, marked: map[int]bool{}}
+		p.browser.mu.Update(func() {
+			if current := p.frames[id]; current != nil && current.own == f.own {
+				current.listening = f.listening
+			}
+		})
+	}
+	// Without pierce, only the listeners of the object's own world are listed.
+	nodes, err := f.listeners(ctx, params{"objectId": f.listening.document, "depth": -1, "pierce": true}, types)
+	if err != nil {
+		return err
+	}
+	var fresh []int
+	p.browser.mu.Update(func() { fresh = f.listening.add(nodes) })
+	if len(fresh) == 0 {
+		return nil
+	}
+	defer f.session.releaseHandles()
+	resolving := make([]*call, len(fresh))
+	for i, backendID := range fresh {
+		resolving[i] = f.resolve(backendID, f.own)
+	}
+	var elements []params
+	for _, sent := range resolving {
+		var resolved resolvedNode
+		if sent.wait(ctx, &resolved) == nil && resolved.Object.ObjectID != "" {
+			elements = append(elements, resolved.Object.argument())
+		}
+	}
+	_, err = f.session.evaluate(ctx, "Runtime.callFunctionOn", params{
+		"functionDeclaration": "(...all)=>all.forEach(" + function + ")", "uniqueContextId": f.own.unique, "arguments": elements,
+	})
+	return err
+}
+
+// listening is what one document has been told of its listeners.
+type listening struct {
+	document string
+	marked   map[int]bool
+}
+
+// add returns the nodes that are new, and forgets those that are no longer listed.
+func (l *listening) add(nodes []int) (fresh []int) {
+	marked := make(map[int]bool, len(nodes))
+	for _, backendID := range nodes {
+		if !l.marked[backendID] && !marked[backendID] {
+			if len(fresh) == maxMarked {
+				continue
+			}
+			fresh = append(fresh, backendID)
+		}
+		marked[backendID] = true
+	}
+	l.marked = marked
+	return fresh
+}

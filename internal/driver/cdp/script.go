@@ -1,0 +1,221 @@
+package cdp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/notify"
+)
+
+// Handles made for one call are released together.
+const objectGroup = "drover"
+
+type evaluation struct {
+	Result    remoteObject      `json:"result"`
+	Exception *exceptionDetails `json:"exceptionDetails"`
+}
+
+// evaluate sends Runtime.evaluate or Runtime.callFunctionOn, and makes an error of what the script threw.
+func (s *session) evaluate(ctx context.Context, method string, request params) (remoteObject, error) {
+	var done evaluation
+	if err := s.do(ctx, method, request, &done); err != nil {
+		return remoteObject{}, err
+	}
+	if done.Exception != nil {
+		return remoteObject{}, &driver.ScriptError{Message: done.Exception.message()}
+	}
+	return done.Result, nil
+}
+
+func (s *session) releaseHandles() {
+	s.send("Runtime.releaseObjectGroup", params{"objectGroup": objectGroup})
+}
+
+// worlds returns a copy of the frame's record, with drover's world made if the document has none.
+func (p *page) worlds(ctx context.Context, id driver.FrameID) (frame, error) {
+	current := func() frame {
+		if f := p.frames[id]; f != nil {
+			return *f
+		}
+		return frame{}
+	}
+	f := notify.Read(&p.browser.mu, current)
+	if f.session != nil && f.own.unique == "" {
+		if err := f.session.do(ctx, "Page.createIsolatedWorld", params{"frameId": id, "worldName": p.browser.world}, nil); err != nil {
+			return f, err
+		}
+		f = notify.Read(&p.browser.mu, current)
+	}
+	if f.own.unique == "" {
+		return f, driver.ErrNoDocument
+	}
+	return f, nil
+}
+
+func (p *page) Run(ctx context.Context, id driver.FrameID, expression string) (string, error) {
+	f, err := p.worlds(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	var done struct {
+		Result struct {
+			Value string `json:"value"`
+		} `json:"result"`
+		Exception *exceptionDetails `json:"exceptionDetails"`
+	}
+	request := params{"expression": expression, "uniqueContextId": f.own.unique, "returnByValue": true, "awaitPromise": true}
+	if err := f.session.do(ctx, "Runtime.evaluate", request, &done); err != nil {
+		return "", err
+	}
+	if done.Exception != nil {
+		return "", &driver.ScriptError{Message: done.Exception.message()}
+	}
+	return done.Result.Value, nil
+}
+
+// handle returns the object id of an expression's value in drover's world.
+func (f *frame) handle(ctx context.Context, expression string) (string, error) {
+	object, err := f.session.evaluate(ctx, "Runtime.evaluate", params{"expression": expression, "uniqueContextId": f.own.unique, "objectGroup": objectGroup})
+	return object.ObjectID, err
+}
+
+type node struct {
+	BackendID int            `json:"backendNodeId"`
+	FrameID   driver.FrameID `json:"frameId"`
+}
+
+func (f *frame) describe(ctx context.Context, element string) (node, error) {
+	object, err := f.handle(ctx, element)
+	if err != nil {
+		return node{}, err
+	}
+	var described struct {
+		Node node `json:"node"`
+	}
+	err = f.session.do(ctx, "DOM.describeNode", params{"objectId": object}, &described)
+	return described.Node, err
+}
+
+type resolvedNode struct {
+	Object remoteObject `json:"object"`
+}
+
+func (f *frame) resolve(backendID int, in world) *call {
+	return f.session.send("DOM.resolveNode", params{"backendNodeId": backendID, "executionContextId": in.id, "objectGroup": objectGroup})
+}
+
+func (p *page) ChildFrame(ctx context.Context, id driver.FrameID, element string) (driver.FrameID, error) {
+	f, err := p.worlds(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	defer f.session.releaseHandles()
+	owner, err := f.describe(ctx, element)
+	if err == nil && owner.FrameID == "" {
+		err = driver.ErrNoDocument
+	}
+	return owner.FrameID, err
+}
+
+func (p *page) Evaluate(ctx context.Context, id driver.FrameID, script driver.Script) (json.RawMessage, error) {
+	f, err := p.worlds(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if f.page.unique == "" {
+		// A document without scripts gets its own world only when something asks for it.
+		if _, err := f.session.evaluate(ctx, "Runtime.evaluate", params{"expression": "0"}); err != nil {
+			return nil, err
+		}
+		if f, err = p.worlds(ctx, id); err != nil || f.page.unique == "" {
+			return nil, errors.Join(err, driver.ErrNoDocument)
+		}
+	}
+	request := params{"expression": script.Source, "uniqueContextId": f.page.unique, "awaitPromise": true}
+	if script.Finish == "" {
+		request["returnByValue"] = true
+		value, err := f.session.evaluate(ctx, "Runtime.evaluate", request)
+		return json.RawMessage(value.Value), err
+	}
+
+	defer f.session.releaseHandles()
+	scope := ""
+	if len(script.Elements) > 0 {
+		if err := f.lend(ctx, script.Elements); err != nil {
+			return nil, err
+		}
+		scope = "const $ref=" + lentElements + ";delete " + lentElements + ";"
+	}
+	request["replMode"], request["objectGroup"], request["userGesture"] = true, objectGroup, true
+	value, err := f.runStatements(ctx, request, scope, script.Source)
+	if err != nil {
+		return nil, err
+	}
+	args := []params{value.argument()}
+	for _, arg := range script.Args {
+		args = append(args, params{"value": arg})
+	}
+	result, err := f.session.evaluate(ctx, "Runtime.callFunctionOn", params{
+		"functionDeclaration": script.Finish, "uniqueContextId": f.page.unique, "arguments": args,
+		"awaitPromise": true, "returnByValue": true, "userGesture": true,
+	})
+	return json.RawMessage(result.Value), err
+}
+
+// runStatements runs source in a block, which keeps its declarations from outliving it.
+func (f *frame) runStatements(ctx context.Context, request params, scope, source string) (remoteObject, error) {
+	if trimmed := strings.TrimRight(strings.TrimSpace(source), ";"); strings.HasSuffix(trimmed, "}") {
+		// An object or a function by itself is meant as a value, not as a block or a declaration.
+		probe := params{"expression": "async()=>(" + trimmed + "\n)", "sourceURL": "", "persistScript": false, "executionContextId": f.page.id}
+		if _, err := f.session.evaluate(ctx, "Runtime.compileScript", probe); err == nil {
+			source = "(" + trimmed + "\n)"
+		}
+	}
+	request["expression"] = "{" + scope + "void 0;" + source + "\n}"
+	value, err := f.session.evaluate(ctx, "Runtime.evaluate", request)
+	if err != nil && err.Error() == "SyntaxError: Illegal return statement" {
+		request["expression"] = "{" + scope + "(async()=>{" + source + "\n})()}"
+		return f.session.evaluate(ctx, "Runtime.evaluate", request)
+	}
+	return value, err
+}
+
+func (o remoteObject) argument() params {
+	switch {
+	case o.ObjectID != "":
+		return params{"objectId": o.ObjectID}
+	case o.Unserializable != "":
+		return params{"unserializableValue": o.Unserializable}
+	case o.Value != nil:
+		return params{"value": o.Value}
+	}
+	return params{}
+}
+
+// Where elements wait in the page's world between being lent and the start of the script.
+const lentElements = "globalThis.__droverLent"
+
+// lend passes elements from drover's world to the page's.
+func (f *frame) lend(ctx context.Context, elements map[string]string) error {
+	var args []params
+	for name, element := range elements {
+		described, err := f.describe(ctx, element)
+		if err != nil {
+			return err
+		}
+		var resolved resolvedNode
+		if err := f.resolve(described.BackendID, f.page).wait(ctx, &resolved); err != nil {
+			return err
+		}
+		args = append(args, params{"value": name}, resolved.Object.argument())
+	}
+	_, err := f.session.evaluate(ctx, "Runtime.callFunctionOn", params{
+		"functionDeclaration": `(...a)=>{` + lentElements + `=n=>{for(let i=0;i<a.length;i+=2)if(a[i]===n)return a[i+1];` +
+			`throw new Error("$ref: "+n+" is not a ref that the script or its arguments name")}}`,
+		"uniqueContextId": f.page.unique, "arguments": args,
+	})
+	return err
+}

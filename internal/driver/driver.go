@@ -1,0 +1,129 @@
+// Package driver is the seam between drover and a browser protocol. A back end supplies these
+// primitives in drover's own types; selectors, refs, waiting and wording live above it, once.
+package driver
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+)
+
+// Errors that the layer above acts on.
+var (
+	// ErrLost means that the browser, or the tab, has gone.
+	ErrLost = errors.New("the browser has gone")
+	// ErrNoDocument means that the frame's document went away or is not there yet.
+	ErrNoDocument = errors.New("the document has gone")
+	// ErrTooLarge means that an answer was past the size that the back end reads.
+	ErrTooLarge = errors.New("the browser's answer is too large")
+	// ErrNoHistory means that there is no entry to go back or forward to.
+	ErrNoHistory = errors.New("no such history entry")
+)
+
+// NavigationError is a navigation that gave no document.
+type NavigationError struct {
+	Reason string
+	// Download is set when the address turned out to be a file to save.
+	Download bool
+}
+
+func (e *NavigationError) Error() string { return e.Reason }
+
+// ScriptError is an exception thrown by an evaluated script.
+type ScriptError struct{ Message string }
+
+func (e *ScriptError) Error() string { return e.Message }
+
+// FrameID names a frame for as long as it exists, across its documents.
+type FrameID string
+
+// Size is in CSS pixels.
+type Size struct{ Width, Height int }
+
+// Rect is in CSS pixels.
+type Rect struct{ X, Y, Width, Height float64 }
+
+// Browser is one running browser.
+type Browser interface {
+	// Version is the product and its version, as the browser gives them.
+	Version() string
+	// NewContext opens an isolated set of cookies, storage and tabs, whose events go to sink.
+	NewContext(ctx context.Context, options ContextOptions, sink Sink) (Context, error)
+	// Done is closed when the connection has ended.
+	Done() <-chan struct{}
+	// Close ends the connection.
+	Close(ctx context.Context) error
+}
+
+// ContextOptions apply to every tab of a context.
+type ContextOptions struct {
+	Viewport Size
+	// Preload is a script to run in drover's world of each document before the page's own.
+	Preload string
+	// StagingDir is where the browser may put downloads until they are complete.
+	StagingDir string
+}
+
+// Context is an isolated set of tabs.
+type Context interface {
+	// NewPage opens a blank tab. Its [PageOpened] event has been delivered when it returns.
+	NewPage(ctx context.Context) (Page, error)
+	// Pages describes the open tabs without touching them.
+	Pages(ctx context.Context) ([]PageInfo, error)
+	Close(ctx context.Context) error
+}
+
+// PageInfo describes a tab.
+type PageInfo struct{ ID, URL, Title string }
+
+// Page is one tab. A call may block for as long as a dialog is open; it must still return
+// when its context ends, and must not keep AnswerDialog waiting.
+//
+// Where a method takes an element, that is an expression in drover's world of the frame.
+type Page interface {
+	ID() string
+	MainFrame() FrameID
+
+	// Navigate returns once the new document's [DocumentCommitted], or [URLChanged], has been delivered.
+	Navigate(ctx context.Context, url string) error
+	// Traverse starts a move through the history. A delta of 0 reloads.
+	Traverse(ctx context.Context, delta int) error
+
+	// Run evaluates an expression in drover's world, isolated from the page's if the protocol allows,
+	// awaits it, and returns its value, which is a string. Events that came before have been delivered.
+	Run(ctx context.Context, frame FrameID, expression string) (string, error)
+	// Evaluate runs a script in the page's own world.
+	Evaluate(ctx context.Context, frame FrameID, script Script) (json.RawMessage, error)
+	// ChildFrame returns the frame that an iframe element holds.
+	ChildFrame(ctx context.Context, frame FrameID, element string) (FrameID, error)
+
+	// Input sends trusted input, in order, and returns when the page has handled it.
+	// frame is where it is meant to arrive.
+	Input(ctx context.Context, frame FrameID, events ...InputEvent) error
+	SetFiles(ctx context.Context, frame FrameID, element string, paths []string) error
+	AnswerDialog(ctx context.Context, accept bool, text string) error
+
+	SetViewport(ctx context.Context, size Size) error
+	// Screenshot returns a PNG of the viewport, or of clip, which is relative to the document.
+	Screenshot(ctx context.Context, clip *Clip) ([]byte, error)
+	Close(ctx context.Context) error
+}
+
+// Clip is a part of the document to take a picture of.
+type Clip struct {
+	Rect
+	// BeyondViewport is set when some of it is not on screen.
+	BeyondViewport bool
+}
+
+// Script is code for the page's own world.
+type Script struct {
+	// Source is statements. Their value is that of the last, and they may use await.
+	Source string
+	// Elements are what $ref(name) gives in Source.
+	Elements map[string]string
+	// Finish is a function, called with the value and then with Args, whose awaited result is returned.
+	// Without it Source is a plain expression, whose own awaited value is returned.
+	Finish string
+	Args   []any
+}

@@ -1,0 +1,128 @@
+package driver
+
+import "context"
+
+// Sink receives a context's events, one at a time and in order. It must not block or call the back end.
+// page is the tab's id, or empty for what belongs to no tab, such as a service worker.
+//
+// A protocol without events makes up those of navigation and dialogs from what its commands return.
+type Sink func(page string, event Event)
+
+// Event is one of the types below.
+type Event any
+
+// Tabs.
+type (
+	// PageOpened comes before any other event of the tab.
+	PageOpened struct {
+		Page Page
+		URL  string
+		// ByPage is set when a page opened the tab, and NewPage did not.
+		ByPage bool
+	}
+	// PopupRequested says that a PageOpened is on its way.
+	PopupRequested struct{ URL string }
+	// PageClosed is the tab's last event.
+	PageClosed struct{ Crashed bool }
+)
+
+// Navigation.
+type (
+	// NavigationRequested says that the page has asked to navigate. It may come to nothing.
+	NavigationRequested struct {
+		Frame FrameID
+		URL   string
+	}
+	// NavigationStarted is followed by DocumentCommitted or NavigationAborted.
+	NavigationStarted struct {
+		Frame FrameID
+		URL   string
+	}
+	// NavigationAborted leaves the old document in place.
+	NavigationAborted struct{ Frame FrameID }
+	// DocumentCommitted says that the frame has a new document.
+	DocumentCommitted struct {
+		Frame FrameID
+		URL   string
+		// Status is the HTTP status, or 0 when there is none or it is unknown.
+		Status int
+		// Failure is why the browser shows its own error page instead.
+		Failure string
+	}
+	// URLChanged is a navigation within a document.
+	URLChanged struct {
+		Frame FrameID
+		URL   string
+	}
+	// DocumentParsed is DOMContentLoaded.
+	DocumentParsed struct{ Frame FrameID }
+	// DocumentLoaded is the load event, or the end of loading without one.
+	DocumentLoaded struct{ Frame FrameID }
+	// FrameDetached says that the frame has left the page.
+	FrameDetached struct{ Frame FrameID }
+)
+
+// What the page asks of a person.
+type (
+	// DialogOpened is an alert, confirm, prompt or beforeunload dialog.
+	DialogOpened struct{ Type, Message, Default string }
+	// DialogClosed follows every DialogOpened.
+	DialogClosed struct{}
+	// FileChooserOpened is a chooser that was intercepted.
+	FileChooserOpened struct {
+		Multiple bool
+		Choose   func(ctx context.Context, paths []string) error
+	}
+)
+
+// Signal is a call of __droverSignal in drover's world.
+type Signal struct{ Payload string }
+
+// Logs. Lines count from 1.
+type (
+	// ConsoleMessage has the level log, debug, info, warn or error.
+	ConsoleMessage struct {
+		Level, Text, URL string
+		Line             int
+	}
+	// ExceptionThrown is an uncaught exception or an unhandled rejection.
+	ExceptionThrown struct {
+		Text, URL string
+		Line      int
+	}
+)
+
+// Network.
+type (
+	// RequestStarted comes again, with the same ID, for each redirect.
+	RequestStarted struct {
+		ID          string
+		Frame       FrameID
+		Method, URL string
+		// Type is in lower case: document, xhr, fetch, script, stylesheet, image, media, eventsource and so on.
+		Type string
+	}
+	// ResponseStarted says that the headers are in.
+	ResponseStarted struct {
+		ID, URL, MIMEType string
+		Status            int
+		// OnDemand is set when the browser loads the body only if the page reads it,
+		// so that the request may never end.
+		OnDemand bool
+	}
+	// DataReceived says that some of the body has arrived.
+	DataReceived struct{ ID string }
+	// RequestEnded has a Failure when the request did not complete.
+	RequestEnded struct {
+		ID, Failure string
+		Cancelled   bool
+	}
+)
+
+// Downloads.
+type (
+	// DownloadStarted has the name that the server or page suggests.
+	DownloadStarted struct{ ID, URL, Name string }
+	// DownloadEnded has the path of the complete file, or none when the download failed.
+	DownloadEnded struct{ ID, Path string }
+)

@@ -1,0 +1,47 @@
+package driver
+
+import "github.com/drover-browser/drover/internal/keys"
+
+// InputEvent is a [Mouse], [Key] or [Text].
+type InputEvent interface{ input() }
+
+// Point is a place in a viewport, in CSS pixels.
+type Point [2]float64
+
+// MouseAction is what the mouse does.
+type MouseAction int
+
+// What the mouse can do.
+const (
+	Move MouseAction = iota
+	Press
+	Release
+	Wheel
+)
+
+// Mouse is one movement, press, release or turn of the wheel.
+type Mouse struct {
+	Action MouseAction
+	// At is in the tab's viewport, and InFrame the same place in that of the frame given to Input.
+	At, InFrame Point
+	// Button is "left", "middle" or "right": the one pressed, released, or held during a move.
+	Button string
+	// Count is 2 for the second click of a double click.
+	Count     int
+	Delta     Point
+	Modifiers keys.Modifiers
+}
+
+// Key is one press or release of a key.
+type Key struct {
+	keys.Key
+	Down      bool
+	Modifiers keys.Modifiers
+}
+
+// Text replaces the selection of the focused field, as an input method would.
+type Text string
+
+func (Mouse) input() {}
+func (Key) input()   {}
+func (Text) input()  {}

@@ -1,0 +1,34 @@
+package driver
+
+import "context"
+
+// What not every protocol can do. A back end leaves out what it lacks, and the
+// library answers UNSUPPORTED or does without.
+
+// LogFlusher is a [Context] that delivers [ConsoleMessage] and [ExceptionThrown] events.
+type LogFlusher interface {
+	// FlushLogs returns once all that the pages have logged so far has been delivered.
+	FlushLogs(ctx context.Context) error
+}
+
+// ListenerFinder is a [Page] that can see the page's event listeners.
+type ListenerFinder interface {
+	// MarkListeners calls a function of drover's world with each element of the frame that listens
+	// for one of the event types. It may skip those that it has passed before.
+	MarkListeners(ctx context.Context, frame FrameID, types []string, function string) error
+	// Listens reports whether the value of an expression has a listener for one of the event types.
+	Listens(ctx context.Context, frame FrameID, expression string, types []string) (bool, error)
+}
+
+// FileChooser is a [Page] that can answer the file chooser in a person's place.
+type FileChooser interface {
+	// InterceptFileChooser makes choosers arrive as [FileChooserOpened] events, or stops that.
+	InterceptFileChooser(ctx context.Context, on bool) error
+}
+
+// Interrupter is a [Page] that can stop a script that does not end.
+type Interrupter interface {
+	// Probe asks the page for a sign of life, and returns a function that tells whether it has yet to give one.
+	Probe() (silent func() bool)
+	Interrupt(ctx context.Context) error
+}

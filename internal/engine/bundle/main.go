@@ -1,0 +1,36 @@
+// Command bundle builds the engine's TypeScript into the scripts that the engine package embeds.
+package main
+
+import (
+	"os"
+
+	"github.com/evanw/esbuild/pkg/api"
+)
+
+func main() {
+	for entry, out := range map[string]string{
+		"src/main.ts":        "dist/engine.js",
+		"src/preload.ts":     "dist/preload.js",
+		"src/page/result.ts": "dist/result.js",
+		"src/page/timers.ts": "dist/timers.js",
+	} {
+		built := api.Build(api.BuildOptions{
+			EntryPoints:       []string{entry},
+			Outfile:           out,
+			Bundle:            true,
+			Write:             true,
+			Format:            api.FormatIIFE,
+			GlobalName:        "exports",
+			Target:            api.ES2022,
+			MinifySyntax:      true,
+			MinifyWhitespace:  true,
+			MinifyIdentifiers: true,
+			LineLimit:         200,
+			Banner:            map[string]string{"js": "// Code generated from " + entry + "; DO NOT EDIT."},
+			LogLevel:          api.LogLevelWarning,
+		})
+		if len(built.Errors) > 0 {
+			os.Exit(1)
+		}
+	}
+}

@@ -1,0 +1,8 @@
+// Code generated from src/page/result.ts; DO NOT EDIT.
+"use strict";var exports=(()=>{var l=Object.defineProperty;var k=Object.getOwnPropertyDescriptor;var p=Object.getOwnPropertyNames;var y=Object.prototype.hasOwnProperty;var b=(o,e)=>{for(var r in e)l(o,r,{get:e[r],enumerable:!0})},m=(o,e,r,f)=>{if(e&&typeof e=="object"||typeof e=="function")for(let t of p(e))!y.call(o,t)&&t!==r&&l(o,t,{get:()=>e[t],enumerable:!(f=k(e,
+t))||f.enumerable});return o};var h=o=>m(l({},"__esModule",{value:!0}),o);var $={};b($,{result:()=>N});async function N(o,e,r){let f=await o;typeof f=="function"&&(f=await f(...e));let t=0,a=[],w=n=>{let u=[];for(let i of n){if(t>r)break;u[u.length]=c(i)}return u},d=n=>{if(n instanceof
+Date)return n.toJSON();if(n instanceof Error||n instanceof RegExp||n instanceof URL)return c(`${n}`);if(n instanceof Element)return`<${n instanceof HTMLFormElement?"form":n.localName}${typeof n.id=="s\
+tring"&&n.id?`#${n.id}`:""}>`;if(n instanceof Node||n===window)return`<${n instanceof Node?n.nodeName:"window"}>`;if(Symbol.iterator in n)return w(n);if("toJSON"in n&&typeof n.toJSON=="function")return c(
+n.toJSON());let u={__proto__:null};for(let i in n){if(t>r)break;let s=n[i];t+=i.length,typeof s!="function"&&s!==void 0&&(u[i]=c(s))}return u},c=n=>{if(t+=typeof n=="string"?n.length+3:4,t>r||n===void 0||
+n===null)return null;if(typeof n=="number")return n-n===0?n+0:`${n}`;if(typeof n=="bigint"||typeof n=="function")return`${n}`;if(typeof n=="symbol")return n.toString();if(typeof n!="object")return n;for(let i=0;i<
+a.length;i++)if(a[i]===n)return"[circular]";a.length>=100&&(t=1/0),a[a.length]=n;let u=d(n);return a.length--,u},g=c(f);return t>r?{tooLarge:!0}:{value:g}}return h($);})();

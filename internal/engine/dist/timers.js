@@ -1,0 +1,9 @@
+// Code generated from src/page/timers.ts; DO NOT EDIT.
+"use strict";var exports=(()=>{var w=Object.defineProperty;var R=Object.getOwnPropertyDescriptor;var P=Object.getOwnPropertyNames;var h=Object.prototype.hasOwnProperty;var k=(e,t)=>{for(var i in t)w(e,i,{get:t[i],enumerable:!0})},q=(e,t,i,r)=>{if(t&&typeof t=="object"||typeof t=="function")for(let o of P(t))!h.call(e,o)&&o!==i&&w(e,o,{get:()=>t[o],enumerable:!(r=R(t,
+o))||r.enumerable});return e};var x=e=>q(w({},"__esModule",{value:!0}),e);var I={};k(I,{end:()=>W,settle:()=>S,watch:()=>O});var c=Symbol.for("drover.timers"),l=window,z=500,j=4;function O(){l[c]?.end();let e={setTimeout,clearTimeout,requestAnimationFrame,cancelAnimationFrame},
+t=new Set,i=!0,r=0,o=1/0,m=()=>{},f=n=>{t.delete(n)&&!t.size&&e.setTimeout.call(window,()=>t.size||m())},b=(n,a)=>function(s,...d){let T=n==="timer"?Number(d[0]??0):16;if(!(typeof s=="function"&&(i||r>
+0&&r<j)&&T<=z&&performance.now()+T<=o))return Reflect.apply(a,window,[s,...d]);let A=r+1,u=Reflect.apply(a,window,[(...F)=>{r=A,e.setTimeout.call(window,()=>r=0);try{Reflect.apply(s,window,F)}finally{
+f(n+u)}},...d]);return t.add(n+u),u},p=(n,a)=>function(s){a.call(window,s),f(n+s)},y={setTimeout:b("timer",e.setTimeout),clearTimeout:p("timer",e.clearTimeout),requestAnimationFrame:b("frame",e.requestAnimationFrame),
+cancelAnimationFrame:p("frame",e.cancelAnimationFrame)},v=Object.keys(e).filter(n=>typeof e[n]=="function");for(let n of v)Reflect.set(window,n,y[n]);let g=()=>{i=!1,o=0;for(let n of v)window[n]===y[n]&&
+Reflect.set(window,n,e[n]);delete l[c]};Object.defineProperty(window,c,{value:{settle:async n=>{i=!1,o=performance.now()+n;let a=t.size>0;return a&&await new Promise(s=>{m=s,e.setTimeout.call(window,m,
+n+20)}),g(),a},end:g},configurable:!0})}var S=e=>l[c]?.settle(e)??!1,W=()=>l[c]?.end();return x(I);})();

@@ -1,0 +1,65 @@
+// Package engine holds the script that runs in the page, and builds the expressions that call it.
+// The source is the TypeScript under src; go generate bundles it.
+package engine
+
+//go:generate go run ./bundle
+
+import (
+	_ "embed"
+	"encoding/json"
+	"strconv"
+)
+
+var (
+	//go:embed dist/engine.js
+	engineScript string
+	//go:embed dist/preload.js
+	preloadScript string
+	//go:embed dist/result.js
+	resultScript string
+	//go:embed dist/timers.js
+	timersScript string
+)
+
+// Config is what the engine is told when it is installed in a document.
+type Config struct {
+	Doc           string   `json:"doc"`
+	SecretPattern string   `json:"secretPattern"`
+	Roles         []string `json:"roles"`
+}
+
+const installed = `Object.hasOwn(globalThis,"__drover")`
+
+// Missing is what a [Call] gives in a document that has no engine.
+const Missing = ""
+
+// scoped keeps a bundle's one variable, exports, out of the global scope.
+func scoped(script string) string { return "(()=>{" + script + "\nreturn exports})()" }
+
+// Preload is the script that a back end runs in drover's world when a document starts, if it can.
+func Preload() string { return scoped(preloadScript) }
+
+// Install gives an expression that installs the engine unless it is there.
+func Install(config Config) string {
+	settings, _ := json.Marshal(config) // strings always encode
+	// The bundle stands apart from the settings so that the browser can reuse its compiled form.
+	return installed + "||" + scoped(engineScript) + ".install(" + string(settings) + ")"
+}
+
+// Call gives an expression that calls a method with arguments in JSON. Its value is a [Reply] in JSON.
+func Call(method string, args []byte) string {
+	return installed + `?__drover.call("` + method + `",` + string(args) + `):""`
+}
+
+// Element gives an expression whose value is the element with this number.
+func Element(id int) string { return "__drover.element(" + strconv.Itoa(id) + ")" }
+
+// MarkListening is a function that records a pointer listener on the element that it is given.
+const MarkListening = "el=>{__drover.listens(el)}"
+
+// ResultFunction is a function, for the page's own world, that turns a script's value into plain data.
+// It takes the value, arguments to call it with, and a size limit, and gives {value} or {tooLarge}.
+func ResultFunction() string { return scoped(resultScript) + ".result" }
+
+// Timers gives an expression, for the page's own world, that runs watch(), settle(ms) or end().
+func Timers(call string) string { return scoped(timersScript) + "." + call }

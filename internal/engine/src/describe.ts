@@ -1,0 +1,109 @@
+// How an element is told apart from others, in a snapshot line or an error.
+import { attr, childCount, eachChild, hasAttr, isElement, matches, nodeType, parent, select, tag, textContent } from "./dom.ts";
+import { nameOf } from "./names.ts";
+import type { Brief } from "./problem.ts";
+import { idOf } from "./registry.ts";
+import { controlRoles, roleOf } from "./roles.ts";
+import { clean, cut, renderedText } from "./text.ts";
+
+export const maxName = 80;
+const maxContext = 40;
+
+/** Whether an id or class looks written by a person, and so will be there after the next build. */
+export function isStable(word: string): boolean {
+  return /^[a-zA-Z][\w-]{0,39}$/.test(word) && !/\d{3}|[-_]\d+$|\d[a-zA-Z]+\d|^(radix|headlessui|ember|mui|react|rc|css|sc|jss|svelte)[-_\d]/i.test(word);
+}
+
+/** A selector-like hint: a test id or a stable id. */
+export function locatorHint(el: Element): string {
+  const testid = attr(el, "data-testid");
+  if (testid && /^[\w.:-]{1,40}$/.test(testid)) return `testid=${testid}`;
+  const id = attr(el, "id");
+  return id && isStable(id) ? `#${id}` : "";
+}
+
+const classesOf = (el: Element): string[] => (attr(el, "class") ?? "").split(/\s+/).filter(isStable);
+
+/** What an element without a name or an id looks like: its icon, field name or class. */
+export function appearance(el: Element): string {
+  const field = matches(el, "input, select, textarea") ? attr(el, "name") : null;
+  if (field && /^[\w.[\]-]{1,40}$/.test(field)) return `name=${field}`;
+  const icon = matches(el, "svg, img, i") ? el : select(el, "svg, img, i, [class*=icon]")[0];
+  if (icon) {
+    const source = attr(icon, "data-icon") ?? attr(select(icon, "use")[0] ?? icon, "href") ?? attr(icon, "src") ?? "";
+    const word = /([\w-]{1,40})(\.\w+)?(\?.*)?$/.exec(source.startsWith("data:") ? "" : source.slice(-200))?.[1];
+    const iconClass = classesOf(icon).findLast((name) => /^(\w*icon|fa|bi|mdi|lucide)-./.test(name)) ?? classesOf(icon).at(-1);
+    if (word ?? iconClass) return `icon=${word ?? iconClass}`;
+  }
+  const classes = classesOf(el).slice(0, 2);
+  return classes.length ? `.${classes.join(".")}` : "";
+}
+
+function textBeside(el: Element, holder: Element, own: string): string {
+  const skip = (inner: Element): boolean => inner === el || matches(inner, "button, select, [role=button], [role=menu], [role=listbox]");
+  const text = clean(renderedText(holder, { limit: 2 * maxContext, skip }));
+  return text === own || !/[\p{L}\p{N}]/u.test(text) ? "" : text;
+}
+
+/** The heading or text that comes last before a child of a long container. */
+function textBefore(child: Element, own: string): string {
+  let node: Node | null = child;
+  for (let steps = 0; steps < 4 && (node = node.previousSibling); steps++) {
+    if (isElement(node) && (controlRoles.has(roleOf(node)) && roleOf(node) !== "link")) return "";
+    const text = isElement(node) ? clean(renderedText(node, { limit: 2 * maxContext })) : nodeType(node) === 3 ? clean(textContent(node)) : "";
+    if (text !== own && /[\p{L}\p{N}]/u.test(text)) return text;
+  }
+  return "";
+}
+
+/**
+ * The words of the row or card that holds el. `shared` tells an ancestor that also holds
+ * an element of the same name, whose text would not tell the two apart.
+ */
+export function contextOf(el: Element, own: string, shared: (up: Element) => boolean = () => false): string {
+  let child = el;
+  for (let depth = 0, up = parent(el); up && depth < 8; depth++, child = up, up = parent(up)) {
+    if (shared(up) || up === document.body || childCount(up) > 50) return cut(textBefore(child, own), maxContext);
+    const label = hasAttr(up, "aria-label") ? clean(attr(up, "aria-label")!) : "";
+    const text = textBeside(el, up, own) || (label === own ? "" : label);
+    if (text) return cut(text, maxContext);
+  }
+  return "";
+}
+
+/** Tells which ancestors hold more than one of these elements. */
+export function sharedAncestors(group: Element[]): (up: Element) => boolean {
+  const held = new Map<Element, number>();
+  for (const el of group) {
+    for (let up = parent(el); up; up = parent(up)) {
+      const before = held.get(up) ?? 0;
+      held.set(up, before + 1);
+      if (before > 1) break;
+    }
+  }
+  return (up) => (held.get(up) ?? 0) > 1;
+}
+
+/** The text that a control without a role shows, leaving out the controls inside it. */
+export function ownText(el: Element): string {
+  const label = attr(el, "aria-label") ?? "";
+  let text = clean(label) || clean(renderedText(el, { limit: 2 * maxName, skip: (inner) => /^(button|menu|listbox|combobox)$/.test(roleOf(inner)) }));
+  text ||= clean(attr(el, "title") ?? attr(el, "alt") ?? "");
+  if (!text) eachChild(el, (child) => isElement(child) && (text = nameOf(child)) !== "");
+  return text;
+}
+
+export function brief(el: Element): Brief {
+  const role = roleOf(el);
+  const name = nameOf(el, role) || (controlRoles.has(role) ? nameOf(el, role, true) : ownText(el));
+  return { id: idOf(el), role: role || tag(el), name: cut(name, maxName) };
+}
+
+/** Briefs of elements that must be told apart. */
+export function briefs(group: Element[]): Brief[] {
+  const shared = sharedAncestors(group);
+  return group.map((el) => {
+    const described = brief(el);
+    return { ...described, context: contextOf(el, described.name ?? "", shared) };
+  });
+}

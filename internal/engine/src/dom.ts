@@ -1,0 +1,113 @@
+// DOM access that markup cannot redirect. A form's controls shadow its properties
+// (<input name="parentNode">), also in an isolated world, so code that may meet a form
+// reads through the prototypes, by way of these functions.
+
+function getter<T>(prototype: object, name: string): (self: Node) => T {
+  const get = Object.getOwnPropertyDescriptor(prototype, name)!.get!;
+  return (self) => get.call(self) as T;
+}
+
+const element = Element.prototype;
+
+export const nodeType = getter<number>(Node.prototype, "nodeType");
+export const parentNode = getter<Node | null>(Node.prototype, "parentNode");
+export const firstChild = getter<Node | null>(Node.prototype, "firstChild");
+export const nextSibling = getter<Node | null>(Node.prototype, "nextSibling");
+export const isConnected = getter<boolean>(Node.prototype, "isConnected");
+export const textContent = getter<string>(Node.prototype, "textContent");
+export const tag = getter<string>(element, "localName");
+export const shadowRoot = getter<ShadowRoot | null>(element, "shadowRoot");
+export const childCount = getter<number>(element, "childElementCount");
+export const attributes = getter<NamedNodeMap>(element, "attributes");
+const assignedSlot = getter<HTMLSlotElement | null>(element, "assignedSlot");
+const contentEditable = getter<boolean>(HTMLElement.prototype, "isContentEditable");
+
+export const attr = (el: Element, name: string): string | null => element.getAttribute.call(el, name);
+export const hasAttr = (el: Element, name: string): boolean => element.hasAttribute.call(el, name);
+export const hasAttributes = (el: Element): boolean => element.hasAttributes.call(el);
+export const matches = (el: Element, css: string): boolean => element.matches.call(el, css);
+export const box = (el: Element): DOMRect => element.getBoundingClientRect.call(el);
+export const boxes = (el: Element): DOMRect[] => [...element.getClientRects.call(el)];
+export const rootOf = (node: Node): Document | ShadowRoot => Node.prototype.getRootNode.call(node) as Document | ShadowRoot;
+export const isElement = (node: Node): node is Element => nodeType(node) === 1;
+export const isEditable = (el: Element): boolean => el instanceof HTMLElement && contentEditable(el);
+export const isFrame = (el: Element): boolean => tag(el) === "iframe" || tag(el) === "frame";
+
+export type Scope = Document | ShadowRoot | Element;
+
+export function select(scope: Scope, css: string): Element[] {
+  return [...(isElement(scope) ? element.querySelectorAll.call(scope, css) : scope.querySelectorAll(css))];
+}
+
+export function scrollTo(el: Element, block: ScrollLogicalPosition, inline: ScrollLogicalPosition = block): void {
+  element.scrollIntoView.call(el, { block, inline, behavior: "instant" });
+}
+
+/** The parent in the tree as authored, stepping from a shadow root to its host. */
+export function hostParent(node: Node): Element | null {
+  const up = parentNode(node);
+  if (!up) return null;
+  if (isElement(up)) return up;
+  return up instanceof ShadowRoot ? up.host : null;
+}
+
+/** The parent in the tree as rendered, where slots hold what is assigned to them. */
+export function parent(el: Element): Element | null {
+  return assignedSlot(el) ?? hostParent(el);
+}
+
+/** Visits the children as rendered, until visit returns true. */
+export function eachChild(el: Element, visit: (child: Node) => boolean | void): void {
+  if (el instanceof HTMLSlotElement) {
+    const assigned = el.assignedNodes();
+    if (assigned.length) {
+      assigned.some((child) => visit(child));
+      return;
+    }
+  }
+  for (let child = firstChild(shadowRoot(el) ?? el); child; child = nextSibling(child)) {
+    if (visit(child)) return;
+  }
+}
+
+export function closest(el: Element | null, test: (el: Element) => boolean): Element | null {
+  while (el && !test(el)) el = parent(el);
+  return el;
+}
+
+export const within = (el: Element | null, css: string): Element | null => closest(el, (up) => matches(up, css));
+export const contains = (outer: Element, inner: Element | null): boolean => closest(inner, (up) => up === outer) !== null;
+
+/** The elements that an attribute such as aria-labelledby points at. */
+export function referenced(el: Element, name: string): Element[] {
+  const root = rootOf(el);
+  const ids = attr(el, name)?.split(/\s+/) ?? [];
+  return isConnected(el) ? ids.flatMap((id) => root.getElementById(id) ?? []) : [];
+}
+
+export function focused(): Element | null {
+  let el = document.activeElement;
+  while (el && shadowRoot(el)?.activeElement) el = shadowRoot(el)!.activeElement;
+  return el;
+}
+
+/** The element that a press at this point of the viewport would reach. */
+export function elementAt(x: number, y: number): Element | null {
+  let el = document.elementFromPoint(x, y);
+  while (el) {
+    const inner = shadowRoot(el)?.elementFromPoint(x, y);
+    if (!inner || inner === el) break;
+    el = inner;
+  }
+  return el;
+}
+
+/** Resolves once the tasks and zero-delay timers that are already due have run. */
+export const nextTask = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
+
+/** Resolves at the next frame. A frame that is off screen never draws, hence the timer. */
+export const nextFrame = (): Promise<void> =>
+  new Promise((resolve) => {
+    requestAnimationFrame(() => resolve());
+    setTimeout(resolve, 50);
+  });

@@ -1,0 +1,38 @@
+// Code editors. They indent and close brackets as text is typed, and draw only the lines on
+// screen, so text goes in and comes out through their clipboard handlers, which leave it exact.
+import { select, within } from "./dom.ts";
+
+const editors = ".monaco-editor, .cm-editor, .CodeMirror, .ace_editor";
+const inputs = ".native-edit-context, textarea.inputarea, .cm-content, .ace_text-input, .CodeMirror > div > textarea, .CodeMirror-code[contenteditable]";
+
+/** The editor that el is, is a part of, or wraps. */
+export function editorOf(el: Element): Element | null {
+  const around = within(el, editors);
+  if (around) return el instanceof HTMLInputElement ? null : around; // its find box is an ordinary field
+  const inside = select(el, editors);
+  return inside.length === 1 && !select(el, "input, textarea, select").some((field) => field.checkVisibility() && !inside[0]!.contains(field)) ? inside[0]! : null;
+}
+
+/** The element through which an editor takes keys. */
+export function inputOf(editor: Element): HTMLElement {
+  return (select(editor, inputs)[0] ?? select(editor, "textarea")[0] ?? editor) as HTMLElement;
+}
+
+function clipboard(input: Element, type: "copy" | "paste", text?: string): DataTransfer {
+  const event = new ClipboardEvent(type, { clipboardData: new DataTransfer(), bubbles: true, cancelable: true, composed: true });
+  if (text !== undefined) event.clipboardData!.setData("text/plain", text);
+  input.dispatchEvent(event);
+  return event.clipboardData!;
+}
+
+export function paste(editor: Element, text: string): void {
+  clipboard(inputOf(editor), "paste", text);
+}
+
+/** The editor's selection, in full. */
+export function copy(editor: Element): string {
+  const input = inputOf(editor);
+  const copied = clipboard(input, "copy").getData("text/plain");
+  // CodeMirror 5 answers by putting the text in its text area.
+  return copied || (editor.matches(".CodeMirror") && input instanceof HTMLTextAreaElement ? input.value : "");
+}

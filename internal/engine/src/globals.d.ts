@@ -1,0 +1,14 @@
+/** The engine, once installed in a document. */
+declare var __drover:
+  | {
+      call(method: string, args: { doc?: string }): string | Promise<string>;
+      /** For back ends that need the element itself. */
+      element(id: number): Element;
+      /** Records that the back end has seen a pointer listener on the element. */
+      listens(el: Element): void;
+    }
+  | undefined;
+/** Where input events are handed to the guard. */
+declare var __droverTap: { listener: (event: Event) => void; handle?: (event: Event) => void } | undefined;
+/** Tells the Go side something at once. Back ends without events do not provide it. */
+declare var __droverSignal: ((payload: string) => void) | undefined;

@@ -1,0 +1,119 @@
+// Watches input as it arrives. What would reach the wrong element is stopped before the page sees it.
+import { brief } from "./describe.ts";
+import { contains, isConnected, isElement, tag, textContent } from "./dom.ts";
+import { endPass } from "./memo.ts";
+import type { Brief } from "./problem.ts";
+import { checkedState, isDisabled, valueOf } from "./states.ts";
+import { tap } from "./tap.ts";
+
+export interface Arming {
+  /** Names this attempt in signals. */
+  token: number;
+  /** Milliseconds until the command gives up. Input that comes later is stopped. */
+  remaining: number;
+}
+
+export interface Verdict {
+  /** landed: the target got it. missed: it was stopped. partly: the first of two presses landed. */
+  input: "none" | "landed" | "missed" | "partly";
+  cover?: Brief;
+  /** The press landed, but the release fell on another element, so there may have been no click. */
+  slipped?: boolean;
+}
+
+interface Watch extends Arming, Verdict {
+  el: Element;
+  kind: "press" | "keys";
+  accepts: (hit: Element) => boolean;
+  armedAt: number;
+  blocking: boolean;
+  keyed?: boolean;
+  moved?: boolean;
+}
+
+let watch: Watch | undefined;
+
+export function arm(el: Element, kind: Watch["kind"], accepts: Watch["accepts"], arming: Arming): void {
+  watch = { token: arming.token, remaining: arming.remaining, el, kind, accepts, armedAt: performance.now(), input: "none", blocking: false };
+  tap().handle = handle;
+  window.addEventListener("pointermove", handle, true);
+}
+
+export const verdict = (): Verdict => ({ input: watch?.input ?? "none", cover: watch?.cover, slipped: watch?.slipped });
+
+export function disarm(): Verdict {
+  const reached = verdict();
+  watch = undefined;
+  window.removeEventListener("pointermove", handle, true);
+  return reached;
+}
+
+/** Whether the pointer has moved in this document since arming. */
+export const pointerArrived = (): boolean => watch?.moved === true;
+export const accepted = (hit: Element | null): boolean => hit !== null && watch !== undefined && watch.accepts(hit);
+
+// The document may be gone before it can be asked, so the verdict is also sent as it is reached.
+function signal(w: Watch, withState: boolean): void {
+  const state = withState ? { value: valueOf(w.el), checked: checkedState(w.el) } : {};
+  globalThis.__droverSignal?.(JSON.stringify({ token: w.token, input: w.input, ...state }));
+}
+
+/** Says that the engine is about to change a control itself. A handler may block on a dialog before the call returns. */
+export function announce({ token }: Arming): void {
+  globalThis.__droverSignal?.(JSON.stringify({ token, input: "landed" }));
+}
+
+function handle(event: Event): void {
+  const w = watch;
+  // Input made after the command's time is somebody else's.
+  if (!w || !event.isTrusted || event.timeStamp > w.armedAt + w.remaining) return;
+  const hit = event.composedPath().find((node) => node instanceof Node && isElement(node)) as Element | undefined;
+  if (!hit) return;
+  if (event.type === "pointermove") w.moved = true;
+  else if (event.type === "input") signal(w, true);
+  else if (w.kind === "press") judgePress(w, event, hit);
+  else judgeKeys(w, event, hit);
+}
+
+const isLate = (w: Watch): boolean => performance.now() > w.armedAt + w.remaining;
+
+function stop(event: Event): void {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+function miss(w: Watch, hit: Element): void {
+  w.input = w.input === "none" ? "missed" : "partly";
+  w.blocking = true;
+  w.cover = brief(hit);
+  endPass();
+}
+
+function judgePress(w: Watch, event: Event, hit: Element): void {
+  if (!(event instanceof MouseEvent)) return;
+  if (event.type === "pointerdown" && w.input === "none") {
+    if (w.accepts(hit) && !isLate(w) && !isDisabled(hit)) w.input = "landed";
+    else miss(w, hit);
+    signal(w, false);
+  } else if (event.type === "pointerdown" && w.input === "landed") {
+    // The first press of a double click may have had the element redrawn.
+    const redrawn = !isConnected(w.el) && tag(hit) === tag(w.el) && textContent(hit) === textContent(w.el);
+    if (!redrawn && !w.accepts(hit)) miss(w, hit);
+  } else if (event.type === "pointerup" && w.input === "landed") {
+    w.slipped = !contains(w.el, hit) && !w.accepts(hit);
+  }
+  if (w.blocking) stop(event);
+}
+
+function judgeKeys(w: Watch, event: Event, hit: Element): void {
+  if (event instanceof MouseEvent) return;
+  // Once a key has landed, where the rest goes is up to the page. Inserted text is checked to its last event.
+  const decides = w.input === "none" || (event.type === "textInput" && !w.blocking && !w.keyed);
+  if (event.type === "keydown") w.keyed = true;
+  if (decides && event.type !== "keyup") {
+    if (w.accepts(hit) && !isLate(w)) w.input = "landed";
+    else miss(w, hit);
+    signal(w, false);
+  }
+  if (w.blocking) stop(event);
+}

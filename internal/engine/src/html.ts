@@ -1,0 +1,47 @@
+// The live markup, with open shadow roots and without secrets.
+import { attr, attributes, firstChild, isEditable, isElement, nextSibling, nodeType, shadowRoot, tag } from "./dom.ts";
+import { checkDepth } from "./problem.ts";
+import { isSecret, isSecretName } from "./secrets.ts";
+
+export const masked = "[secret]";
+
+const escapeText = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+export const escapeAttribute = (text: string): string => escapeText(text).replaceAll('"', "&quot;");
+const empty = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
+const raw = /^(script|style|noscript|xmp|iframe)$/;
+
+/** Whether this attribute of the element carries a secret. */
+export function isSecretAttribute(el: Element, name: string): boolean {
+  if (name === "content") return tag(el) === "meta" && isSecretName(attr(el, "name") ?? "");
+  return /value/i.test(name) && isSecret(el);
+}
+
+export function markup(root: Element, reveal: boolean): string {
+  const parts: string[] = [];
+  const children = (holder: Node, verbatim: boolean, depth: number): void => {
+    for (let child = firstChild(holder); child; child = nextSibling(child)) {
+      if (isElement(child)) write(child, depth + 1);
+      else if (nodeType(child) === 3) parts.push(verbatim ? (child as Text).data : escapeText((child as Text).data));
+      else if (nodeType(child) === 8) parts.push(`<!--${(child as Comment).data}-->`);
+    }
+  };
+  const write = (el: Element, depth: number): void => {
+    checkDepth(depth);
+    const name = tag(el);
+    let start = `<${name}`;
+    for (const { name: key, value } of attributes(el)) start += ` ${key}="${value && !reveal && isSecretAttribute(el, key) ? masked : escapeAttribute(value)}"`;
+    parts.push(`${start}>`);
+    if (empty.test(name)) return;
+    const shadow = shadowRoot(el);
+    if (shadow) {
+      parts.push('<template shadowrootmode="open">');
+      children(shadow, false, depth);
+      parts.push("</template>");
+    }
+    if (!reveal && firstChild(el) && (name === "textarea" || isEditable(el)) && isSecret(el)) parts.push(masked);
+    else children(el instanceof HTMLTemplateElement ? el.content : el, raw.test(name), depth);
+    parts.push(`</${name}>`);
+  };
+  write(root, 0);
+  return parts.join("");
+}

@@ -1,0 +1,134 @@
+// Turns a listed element into the facts of its snapshot line. The Go side writes the line.
+import { appearance, contextOf, locatorHint, maxName, ownText, sharedAncestors } from "./describe.ts";
+import { attr, focused, hasAttr, hostParent, matches, rootOf } from "./dom.ts";
+import { perPass } from "./memo.ts";
+import { explicitName, nameOf } from "./names.ts";
+import type { Item } from "./outline.ts";
+import { levelOf } from "./query.ts";
+import { idOf } from "./registry.ts";
+import { controlRoles } from "./roles.ts";
+import { isSecret } from "./secrets.ts";
+import { checkedState, isDisabled, isReadOnly, valueOf } from "./states.ts";
+import { clean, cut } from "./text.ts";
+
+/** Keys are short because a large page sends tens of thousands of these. */
+export interface Line {
+  /** Kind: a container, text or status text. Anything else has none. */
+  k?: "c" | "t" | "s";
+  /** The element's number. */
+  i: number;
+  /** Depth. */
+  d?: number;
+  /** Role. */
+  r?: string;
+  /** Name, or the text. */
+  n?: string;
+  /** Heading level. */
+  l?: number;
+  /** Link address. */
+  h?: string;
+  /** Value. */
+  v?: string;
+  /** A select's first options. */
+  p?: string[];
+  /** Locator hint. */
+  t?: string;
+  /** States, joined by commas. */
+  s?: string;
+  /** Words of its row or card. */
+  c?: string;
+  /** Place in the order of importance. */
+  o?: number;
+  /** It is there for comparing with a later snapshot, not for showing. */
+  x?: true;
+  /** It is inside a shadow root. */
+  w?: true;
+}
+
+const focusedElement = perPass<Document, Element | null>(focused);
+const anyDisabled = perPass((root: Document | ShadowRoot): boolean => root !== document || root.querySelector(":disabled,[aria-disabled=true]") !== null);
+const stateful = "input,select,textarea,summary,[role],[aria-expanded],[aria-pressed],[aria-current],[aria-selected],[aria-checked],[contenteditable]";
+
+function statesOf(el: Element, role: string): string[] {
+  const states: string[] = [];
+  if (anyDisabled(rootOf(el)) && role !== "heading" && isDisabled(el)) states.push("disabled");
+  if (matches(el, stateful)) {
+    const checked = checkedState(el, role);
+    if (checked && checked !== "false") states.push(checked === "true" ? "checked" : "mixed");
+    for (const state of ["selected", "pressed"]) if (attr(el, `aria-${state}`) === "true") states.push(state);
+    const details = el.localName === "summary" ? hostParent(el) : null;
+    const expanded = details instanceof HTMLDetailsElement ? String(details.open) : attr(el, "aria-expanded");
+    if (expanded === "true" || (expanded === "false" && role !== "combobox")) states.push(expanded === "true" ? "expanded" : "collapsed");
+    if (!/^(false|)$/.test(attr(el, "aria-current") ?? "")) states.push("current");
+    if (matches(el, ":required,[aria-required=true]")) states.push("required");
+    if (matches(el, ":user-invalid,[aria-invalid=true]")) states.push("invalid");
+    if (isReadOnly(el)) states.push("readonly");
+  }
+  if (focusedElement(document) === el) states.push("focused");
+  return states;
+}
+
+function address(el: Element): string | undefined {
+  const given = attr(el, "href");
+  return !given || given === "#" || given.startsWith("javascript:") ? undefined : given.startsWith(`${location.origin}/`) ? given.slice(location.origin.length) : given;
+}
+
+const holdsValue = /^(textbox|searchbox|combobox|listbox|slider|spinbutton|editable|progressbar|meter)$/;
+
+function addValue(line: Line, el: Element, states: string[]): void {
+  if (el instanceof HTMLInputElement && /^(file|date|time|datetime-local|month|week|color)$/.test(el.type)) states.unshift(el.type);
+  else if (!holdsValue.test(line.r!)) return;
+  const value = el instanceof HTMLSelectElement ? [...el.selectedOptions].map((option) => clean(option.label)).join(", ") : (valueOf(el) ?? "");
+  if (isSecret(el)) {
+    if (states[0] !== "file") states.unshift("secret");
+    if (value) states.splice(1, 0, "filled");
+  } else if (value && (value !== line.n || matches(el, "input,textarea,select"))) line.v = cut(value, maxName);
+  if (el instanceof HTMLSelectElement) {
+    line.p = [...el.options].slice(0, 6).map((option) => cut(clean(option.label), 30));
+    if (el.length > 6) line.p.push(`+${el.length - 6}`);
+  }
+}
+
+export function lineOf(item: Item): Line {
+  const { el, role } = item;
+  if (item.kind === "text" || item.kind === "status") {
+    return { k: item.kind === "text" ? "t" : "s", i: idOf(el), n: clean(item.text!).replace(/^[| ]+|[| ]{1,40}$/g, "") };
+  }
+  const line: Line = { i: idOf(el), r: role };
+  const acting = role === "clickable" || role === "draggable";
+  const name = item.kind === "container" || role === "scrollable" || role === "editable" ? explicitName(el, role) : acting ? ownText(el) : nameOf(el, role, item.place !== undefined && !hasAttr(el, "aria-label"));
+  if (name) line.n = cut(name, maxName);
+  if (item.kind === "container") line.k = "c";
+  else if (role === "heading") line.l = levelOf(el);
+  else if (role === "link") line.h = address(el)?.slice(0, 2000);
+  const states = item.kind === "container" ? [] : statesOf(el, role);
+  if (item.kind === "node" && role !== "link") addValue(line, el, states);
+  if (states.length) line.s = states.join(", ");
+  const nameless = item.kind === "node" && !/[\p{L}\p{N}]/u.test(name) && !line.h && role !== "heading";
+  const hint = (role === "heading" || line.h ? "" : locatorHint(el)) || (nameless ? appearance(el) : "");
+  if (hint) line.t = hint;
+  return line;
+}
+
+/** Gives controls that have no name, or share one, the words around them. */
+export function tellApart(items: Item[], lines: Line[]): void {
+  const groups = new Map<string, number[]>();
+  for (const [index, line] of lines.entries()) {
+    if (line.k || !(controlRoles.has(line.r!) || /^(clickable|draggable|editable)$/.test(line.r!))) continue;
+    const key = `${line.r} ${line.n ?? ""}`;
+    const group = groups.get(key);
+    if (group) group.push(index);
+    else groups.set(key, [index]);
+  }
+  for (const group of groups.values()) {
+    const first = lines[group[0]!]!;
+    // Links to one address are the same thing twice.
+    if ((first.n || first.h) && group.every((index) => lines[index]!.h === first.h && (first.h || group.length === 1))) continue;
+    const placeOf = (index: number): Element => (items[index]!.place as Element | undefined) ?? items[index]!.el;
+    const shared = sharedAncestors(group.map(placeOf));
+    for (const index of group) {
+      const context = contextOf(placeOf(index), first.n ?? "", shared);
+      if (context) lines[index]!.c = context;
+    }
+  }
+}

@@ -1,0 +1,95 @@
+// The engine's one entry: a method name and its arguments in, one JSON string out.
+import { awaitAnimations, copyFrom, finish, noteAnimations, pasteInto, state } from "./aftermath.ts";
+import { aim, arrived } from "./aim.ts";
+import { nextFrame, nextTask } from "./dom.ts";
+import { dragOutcome, dropPoint, watchDrag } from "./drag.ts";
+import { fieldKind, fileInput, focus, focusNow, prepareFill } from "./fields.ts";
+import { outOfFrame, relay } from "./frames.ts";
+import { disarm, verdict } from "./guard.ts";
+import { endPass } from "./memo.ts";
+import { scrollEnd } from "./motion.ts";
+import { choose, filterField, holds, isOpen, option } from "./options.ts";
+import { Problem } from "./problem.ts";
+import { attribute, corners, count, facts, find, frames, html, metrics, pin, showsText, text } from "./reads.ts";
+import { elementOf, listening, recall } from "./registry.ts";
+import { setKnownRoles } from "./roles.ts";
+import { setSecretPattern } from "./secrets.ts";
+import { snapshot } from "./snapshot.ts";
+
+const methods: Record<string, (args: never) => unknown> = {
+  aim,
+  alive: ({ ids }: { ids: number[] }): number[] => ids.filter(recall),
+  arrived,
+  attribute,
+  awaitAnimations,
+  choose,
+  copyFrom,
+  corners,
+  count,
+  disarm,
+  dragOutcome,
+  dropPoint,
+  facts,
+  fieldKind,
+  fileInput,
+  filterField,
+  find,
+  finish,
+  focus,
+  focusNow,
+  frames,
+  holds,
+  html,
+  isOpen,
+  metrics,
+  nextFrame: (): Promise<void> => nextFrame().then(nextTask),
+  noteAnimations,
+  option,
+  outOfFrame,
+  pasteInto,
+  pin,
+  prepareFill,
+  relay,
+  scrollEnd,
+  showsText,
+  snapshot,
+  state,
+  text,
+  verdict,
+  watchDrag,
+};
+
+export interface Config {
+  /** Names this document. Element numbers mean something only together with it. */
+  doc: string;
+  secretPattern: string;
+  roles: string[];
+}
+
+export function install({ doc, secretPattern, roles }: Config): void {
+  setSecretPattern(secretPattern);
+  setKnownRoles(roles);
+  const answer = (value: unknown): string => {
+    endPass();
+    return JSON.stringify({ doc, value });
+  };
+  const refuse = (error: unknown): string => {
+    endPass();
+    if (error instanceof Problem) return JSON.stringify({ doc, problem: error.details });
+    throw error;
+  };
+  globalThis.__drover = {
+    element: elementOf,
+    listens: (el) => listening.add(el),
+    call(method, args) {
+      try {
+        if (args.doc && args.doc !== doc) throw new Problem({ kind: "stale", reason: "document-changed" });
+        const value = methods[method]!(args as never);
+        endPass();
+        return value instanceof Promise ? value.then(answer, refuse) : answer(value);
+      } catch (error) {
+        return refuse(error);
+      }
+    },
+  };
+}

@@ -1,0 +1,48 @@
+// Whether an element is moving. Asking for animations costs nothing, where watching costs a frame;
+// what script moves is caught by the guard.
+import { box, closest, nextFrame } from "./dom.ts";
+
+const geometry = /^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|offset|(max|min)?(width|height))/i;
+
+function movers(el: Element): Animation[] {
+  const found: Animation[] = [];
+  closest(el, (up) => {
+    for (const animation of Element.prototype.getAnimations.call(up)) {
+      const effect = animation.effect;
+      if (animation.playState !== "running" || animation.timeline !== document.timeline || !(effect instanceof KeyframeEffect)) continue;
+      if (effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => key !== "offset" && geometry.test(key)))) found.push(animation);
+    }
+    return false;
+  });
+  return found;
+}
+
+export const isAnimated = (el: Element): boolean => movers(el).length > 0;
+
+/** Milliseconds until the animation ends. */
+export function timeLeft(animation: Animation): number {
+  return (Number(animation.effect?.getComputedTiming().endTime ?? 0) - Number(animation.currentTime ?? 0)) / Math.abs(animation.playbackRate || 1);
+}
+
+const worthWaiting = 3000;
+
+/** An animation that ends soon is waited for. One that goes on counts only when it is too fast to aim at. */
+export async function isMoving(el: Element): Promise<boolean> {
+  if (movers(el).some((animation) => timeLeft(animation) < worthWaiting)) return true;
+  await nextFrame();
+  const before = box(el);
+  await nextFrame();
+  const after = box(el);
+  const dx = Math.abs(after.left + after.right - before.left - before.right) / 2;
+  const dy = Math.abs(after.top + after.bottom - before.top - before.bottom) / 2;
+  return dx > after.width / 8 || dy > after.height / 8;
+}
+
+/** Resolves once nothing has scrolled for two frames. */
+export async function scrollEnd(): Promise<void> {
+  let still = 0;
+  const moved = (): number => (still = 0);
+  window.addEventListener("scroll", moved, true);
+  for (let frames = 0; still < 3 && frames < 60; frames++, still++) await nextFrame();
+  window.removeEventListener("scroll", moved, true);
+}

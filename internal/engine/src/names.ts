@@ -1,0 +1,162 @@
+// Accessible names, after the W3C's accname 1.2.
+import { attr, eachChild, hasAttributes, isElement, nodeType, referenced, tag, textContent } from "./dom.ts";
+import { labelsOf } from "./labels.ts";
+import { checkDepth } from "./problem.ts";
+import { generatedText } from "./pseudo.ts";
+import { controlRoles, namedByContent, roleOf } from "./roles.ts";
+import { isSecret } from "./secrets.ts";
+import { clean, ignoresChildren, isFolded, isInline, renderedText, transformed } from "./text.ts";
+import { isExposed } from "./visibility.ts";
+
+interface Walk {
+  root: Element;
+  /** The elements being named right now, which ends cycles of labels. */
+  open: Element[];
+  inReference: boolean;
+  /** Hidden content counts, because the walk began in a hidden element. */
+  hidden: boolean;
+}
+
+// Roles whose content is a widget or a region of its own, and so no part of an ancestor's name.
+const opaque = /^(alert|alertdialog|application|article|banner|complementary|dialog|document|feed|figure|form|grid|group|iframe|img|listbox|log|main|menu|menubar|navigation|radiogroup|search|separator|status|table|tablist|tabpanel|timer|toolbar|tree|treegrid)$/;
+
+export function nameOf(el: Element, role: string = roleOf(el), hidden = false): string {
+  return clean(alternative(el, role, { root: el, open: [], inReference: false, hidden }, namedByContent.has(role)));
+}
+
+/** The name that an author gave on purpose, never the content. */
+export function explicitName(el: Element, role: string): string {
+  return clean(alternative(el, role, { root: el, open: [], inReference: false, hidden: false }, false));
+}
+
+/** The text of each thing that labels the element. */
+export function labelTexts(el: Element): string[] {
+  const walk: Walk = { root: el, open: [el], inReference: true, hidden: false };
+  const labels = [...referenced(el, "aria-labelledby"), ...labelsOf(el)].map((label) => clean(fromReference(label, walk)));
+  return [...labels, labels.length > 1 ? labels.join(" ") : "", clean(attr(el, "aria-label") ?? "")].filter(Boolean);
+}
+
+function fromReference(label: Element, walk: Walk): string {
+  return alternative(label, roleOf(label), { ...walk, inReference: true, hidden: !isExposed(label) }, true);
+}
+
+function alternative(el: Element, role: string, walk: Walk, useContent: boolean): string {
+  checkDepth(walk.open.length);
+  const decorated = hasAttributes(el);
+  walk.open.push(el);
+  let name = "";
+  if (decorated && !walk.inReference && attr(el, "aria-labelledby") !== null) {
+    name = referenced(el, "aria-labelledby").map((label) => fromReference(label, walk)).join(" ");
+  }
+  if (el !== walk.root && !name.trim()) name = embeddedValue(el, role);
+  if (decorated && !name.trim()) name = attr(el, "aria-label") ?? "";
+  if (!name.trim()) name = nativeName(el, walk);
+  if (useContent && !name.trim()) name = contentName(el, walk);
+  if (decorated && !name.trim() && (el === walk.root || role !== "" || walk.open.length === 2 && walk.inReference)) {
+    name = attr(el, "title") || attr(el, "placeholder") || attr(el, "aria-placeholder") || name;
+  }
+  walk.open.pop();
+  return name;
+}
+
+// A field inside another element's label stands for its value.
+function embeddedValue(el: Element, role: string): string {
+  if (!/^(textbox|searchbox|combobox|listbox|slider|spinbutton|progressbar|meter)$/.test(role)) return "";
+  if (isSecret(el)) return "";
+  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(" ");
+  const given = attr(el, "aria-valuetext") ?? attr(el, "aria-valuenow");
+  if (given !== null) return given;
+  if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
+  return role === "listbox" ? "" : renderedText(el, { limit: 200 });
+}
+
+function fromLabels(el: Element, walk: Walk): string {
+  const labels = labelsOf(el).filter((label) => !walk.open.includes(label));
+  return labels.map((label) => alternative(label, "", { ...walk, hidden: walk.hidden || !isExposed(label) }, true)).join(" ");
+}
+
+function fromCaption(el: Element, name: string, walk: Walk): string {
+  let caption = "";
+  eachChild(el, (child) => {
+    if (!isElement(child) || tag(child) !== name) return false;
+    caption = name === "title" ? textContent(child) : contentName(child, walk);
+    return true;
+  });
+  return caption;
+}
+
+function inputName(el: HTMLInputElement): string {
+  switch (el.type) {
+    case "submit":
+      return attr(el, "value") ?? "Submit";
+    case "reset":
+      return attr(el, "value") ?? "Reset";
+    case "button":
+      return el.value;
+    case "image":
+      return el.alt || el.value || el.title || "Submit";
+    case "file":
+      return el.title || (el.multiple ? "Choose Files" : "Choose File");
+    default:
+      return "";
+  }
+}
+
+function nativeName(el: Element, walk: Walk): string {
+  switch (tag(el)) {
+    case "input":
+      return fromLabels(el, walk).trim() || inputName(el as HTMLInputElement);
+    case "button":
+    case "select":
+    case "textarea":
+    case "meter":
+    case "progress":
+    case "output":
+      return fromLabels(el, walk);
+    case "img":
+    case "area":
+      return attr(el, "alt") ?? "";
+    case "optgroup":
+    case "option":
+      return attr(el, "label") ?? "";
+    case "fieldset":
+      return fromCaption(el, "legend", walk);
+    case "table":
+      return fromCaption(el, "caption", walk);
+    case "figure":
+      return fromCaption(el, "figcaption", walk);
+    default:
+      return el instanceof SVGElement ? fromCaption(el, "title", walk) : "";
+  }
+}
+
+function contentName(el: Element, walk: Walk, style: CSSStyleDeclaration = getComputedStyle(el)): string {
+  if (ignoresChildren(tag(el))) return "";
+  let name = generatedText(el, "::before");
+  eachChild(el, (child) => {
+    if (!walk.hidden && el instanceof HTMLDetailsElement && isFolded(el, style, child)) return false;
+    if (isElement(child)) name += childName(child, walk);
+    else if (nodeType(child) === 3 && (walk.hidden || style.visibility === "visible")) name += transformed((child as Text).data, style);
+    return name.length > 2000;
+  });
+  return name + generatedText(el, "::after");
+}
+
+function childName(el: Element, walk: Walk): string {
+  const name = tag(el);
+  if (name === "br") return " ";
+  // A field is no part of its own label, but a button or link is.
+  if (walk.open.includes(el) && (el === walk.root || controlRoles.has(roleOf(el)))) return " ";
+  const style = getComputedStyle(el);
+  const display = style.display;
+  if (!walk.hidden && (display === "none" || attr(el, "aria-hidden") === "true")) return "";
+  const role = roleOf(el, name);
+  if (role === "" && (name === "img" || name === "svg" && !textContent(el).trim())) return "";
+  const shows = walk.hidden || style.visibility === "visible";
+  const plain = isInline(display) && !controlRoles.has(role) && role !== "img";
+  const text = shows
+    ? alternative(el, role, walk, walk.inReference || !opaque.test(role) || (attr(el, "role") === null && /^(table|details|fieldset|figure|output)$/.test(name)))
+    : contentName(el, walk, style);
+  const ownName = hasAttributes(el) && attr(el, "aria-label") !== null;
+  return (plain || (role === "link" && display === "inline")) && !ownName ? text : ` ${text} `;
+}

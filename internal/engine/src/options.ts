@@ -1,0 +1,165 @@
+// Choosing among options: native selects, ARIA comboboxes and listboxes, and radio groups.
+import { brief } from "./describe.ts";
+import { attr, closest, contains, focused, isConnected, matches, parent, referenced, select, tag } from "./dom.ts";
+import { requireReachable } from "./fields.ts";
+import { announce, type Arming } from "./guard.ts";
+import { labelsOf } from "./labels.ts";
+import { nameOf } from "./names.ts";
+import { notActionable } from "./points.ts";
+import { Problem } from "./problem.ts";
+import { ambiguous, only, selectDeep, type Target } from "./query.ts";
+import { elementOf, idOf, recall } from "./registry.ts";
+import { roleOf } from "./roles.ts";
+import { checkedState, controlFor, isDisabled, isReadOnly, isTextField } from "./states.ts";
+import { clean, cut, renderedText } from "./text.ts";
+import { hasPlace, isRendered, isScrollingPane } from "./visibility.ts";
+
+const optionCSS = "[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem], [role=radio], input[type=radio]";
+const isRadio = (el: Element): el is HTMLInputElement => el instanceof HTMLInputElement && el.type === "radio";
+const isChooser = (el: Element): boolean =>
+  (/^(combobox|listbox|radiogroup)$/.test(roleOf(el)) && !(el instanceof HTMLInputElement && el.list)) ||
+  isRadio(el) ||
+  matches(el, "[aria-haspopup=listbox], [aria-haspopup=menu], [aria-haspopup=true], fieldset:has(input[type=radio])");
+
+const labelOf = (option: Element): string => (option instanceof HTMLOptionElement ? clean(option.label) : nameOf(option));
+const optionValue = (option: Element): string | null => (option instanceof HTMLOptionElement ? option.value : (attr(option, "data-value") ?? attr(option, "value")));
+
+/** By value, else by label, else by the label's first line, as options with a description have it. */
+function pick(widget: Element, options: Element[], wanted: string): Element {
+  const tests = [
+    (option: Element): boolean => optionValue(option) === wanted,
+    (option: Element): boolean => labelOf(option) === clean(wanted),
+    (option: Element): boolean => clean(renderedText(option).split("\n")[0]!) === clean(wanted),
+  ];
+  for (const test of tests) {
+    const fitting = options.filter(test);
+    const enabled = fitting.filter((option) => !isDisabled(option));
+    if (enabled.length > 1) throw ambiguous(enabled);
+    if (enabled.length) return enabled[0]!;
+    if (fitting.length) throw notActionable(fitting[0]!, "disabled");
+  }
+  throw new Problem({ kind: "no-option", note: wanted, element: brief(widget), count: options.length, options: options.slice(0, 25).map((option) => cut(labelOf(option), 60)) });
+}
+
+export interface Choice {
+  id: number;
+  /** The values now selected, when the widget is a native select and the work is done. */
+  values?: string[];
+  /** Its options show without a click. */
+  open?: boolean;
+}
+
+// Options that showed before a widget was opened belong to something else.
+let strangers = new WeakSet<Element>();
+let shownBefore = "";
+
+export function choose(request: Target & Arming & { values: string[] }): Choice {
+  const found = only(request, (el) => hasPlace(el) || (isRadio(el) && labelsOf(el).some(hasPlace)));
+  const inner = select(found, "select, [role=combobox], [role=listbox]").filter(hasPlace);
+  const widget = controlFor(found, isChooser) ?? (inner.length === 1 || roleOf(inner[0] ?? found) === "combobox" && select(found, "[role=combobox], select").length === 1 ? inner[0]! : null);
+  if (!widget) throw notActionable(found, "wrong-kind", "it is not a select, combobox, listbox or radio group");
+  if (!(widget instanceof HTMLSelectElement)) {
+    if (isDisabled(widget)) throw notActionable(widget, "disabled");
+    strangers = new WeakSet(selectDeep(document, optionCSS).filter(isRendered));
+    shownBefore = shown(widget).join("\n");
+    const always = /^(listbox|radiogroup|radio|group)$/.test(roleOf(widget));
+    return { id: idOf(widget), open: always || (attr(widget, "aria-expanded") === "true" && optionsOf(widget).length > 0) };
+  }
+  requireReachable(widget);
+  if (request.values.length > 1 && !widget.multiple) throw notActionable(widget, "wrong-kind", "it takes one value only");
+  const options = [...widget.options].filter((option) => getComputedStyle(option).display !== "none" || option.selected);
+  const picked = request.values.map((value) => pick(widget, options, value));
+  widget.focus({ preventScroll: true });
+  if ([...widget.options].some((option) => option.selected !== picked.includes(option))) {
+    for (const option of widget.options) option.selected = picked.includes(option);
+    const values = selectedValues(widget);
+    announce(request);
+    widget.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+    widget.dispatchEvent(new Event("change", { bubbles: true }));
+    return { id: idOf(widget), values };
+  }
+  return { id: idOf(widget), values: selectedValues(widget) };
+}
+
+export const selectedValues = (el: HTMLSelectElement): string[] => [...el.selectedOptions].map((option) => option.value);
+
+function optionsOf(widget: Element): Element[] {
+  if (isRadio(widget)) return selectDeep(widget.form ?? document, "input[type=radio]").filter((radio) => attr(radio, "name") === widget.name);
+  const owners = [widget, ...select(widget, "[aria-controls], [aria-owns]")];
+  const lists = [widget, ...owners.flatMap((owner) => [...referenced(owner, "aria-controls"), ...referenced(owner, "aria-owns")])];
+  const shows = (option: Element): boolean => isRendered(option) || isRadio(option);
+  const own = [...new Set(lists.flatMap((list) => selectDeep(list, optionCSS)))];
+  return own.length ? own.filter(shows) : selectDeep(document, optionCSS).filter((option) => isRendered(option) && !strangers.has(option));
+}
+
+export const isOpen = ({ id }: { id: number }): boolean => attr(elementOf(id), "aria-expanded") === "true" || optionsOf(elementOf(id)).length > 0;
+
+export interface Found {
+  id: number;
+  label: string;
+  value: string;
+  /** It is chosen already, and a click would undo that or do nothing. */
+  chosen: boolean;
+}
+
+export function option({ id, value }: { id: number; value: string }): Found {
+  const widget = elementOf(id);
+  const options = optionsOf(widget);
+  try {
+    const el = pick(widget, options, value);
+    const toggles = closest(el, (up) => attr(up, "aria-multiselectable") === "true") !== null;
+    return { id: idOf(el), label: labelOf(el), value: optionValue(el) ?? labelOf(el), chosen: checkedState(el) === "true" || (toggles && attr(el, "aria-selected") === "true") };
+  } catch (error) {
+    // A long list may draw only the options in view, so the next look is further down.
+    const pane = closest(options[0] ?? null, (up) => up !== document.body && up !== document.documentElement && isScrollingPane(up, getComputedStyle(up)));
+    if (pane && error instanceof Problem && error.details.kind === "no-option") pane.scrollBy({ top: pane.clientHeight * 0.9, behavior: "instant" });
+    throw error;
+  }
+}
+
+/** The field that filters an open widget's options; id 0 when there is none. */
+export function filterField({ id }: { id: number }): { id: number } {
+  const widget = elementOf(id);
+  const el = focused();
+  const belongs = el && (contains(surround(widget), el) || closest(el, (up) => up !== document.body && optionsOf(widget).some((o) => contains(up, o)) && !contains(up, widget)) || roleOf(el) === "combobox");
+  return { id: el && belongs && isTextField(el) && !isReadOnly(el) ? idOf(el) : 0 };
+}
+
+// A widget's chosen value is often drawn beside its input, inside a wrapper that holds no other field.
+function surround(widget: Element): Element {
+  let outer = widget;
+  for (let steps = 0; steps < 3 && tag(widget) === "input"; steps++) {
+    const up = parent(outer);
+    if (!up || matches(up, "body, form") || select(up, "input:not([type=hidden]), select, textarea, [role=combobox]").some((other) => other !== widget && hasPlace(other))) break;
+    outer = up;
+  }
+  return outer;
+}
+
+/** The pieces of text and the values that a widget shows, apart from its options. */
+function shown(widget: Element): string[] {
+  const outer = surround(widget);
+  const skip = (el: Element): boolean => matches(el, `${optionCSS}, [role=listbox], [role=menu]`);
+  const parts = [outer, ...select(outer, "*")].filter((el) => isRendered(el) && !closest(el, (up) => up !== widget && skip(up))).slice(0, 200);
+  const values = [outer, ...select(outer, "input")].flatMap((el) => (el instanceof HTMLInputElement ? el.value : []));
+  return [...parts.map((el) => clean(renderedText(el, { skip, limit: 400 }))), ...values].filter(Boolean);
+}
+
+/** Whether the widget now holds the option that was clicked, and what it shows. */
+export function holds(request: { id: number; option: Found; typed: boolean }): { ok: boolean; shows: string } {
+  const { label, value } = request.option;
+  const widget = recall(request.id);
+  const clicked = recall(request.option.id);
+  const marked = clicked !== undefined && (checkedState(clicked) === "true" || attr(clicked, "aria-selected") === "true");
+  if (!widget) return { ok: marked, shows: "" };
+  if (/^(listbox|radiogroup|radio|group)$/.test(roleOf(widget))) {
+    const redrawn = clicked && !isConnected(clicked) && optionsOf(widget).some((o) => labelOf(o) === label && (attr(o, "aria-selected") === "true" || checkedState(o) === "true"));
+    return { ok: marked || redrawn === true, shows: "" };
+  }
+  const parts = isConnected(widget) ? shown(widget) : [clean(widget.textContent)];
+  const stillOpen = clicked !== undefined && isConnected(clicked) && isRendered(clicked);
+  const named = parts.includes(label) || parts.includes(value) || (parts.join("\n") !== shownBefore && parts.some((part) => part.includes(label) || (part.length > 1 && label.startsWith(`${part} `))));
+  // Text that drover typed to filter the list is no sign of a choice until the list has closed.
+  const ok = (named && !(request.typed && stillOpen && !marked)) || (marked && (!stillOpen || closest(clicked, (up) => attr(up, "aria-multiselectable") === "true") !== null));
+  return { ok, shows: cut(parts[0] ?? "", 80) };
+}

@@ -1,0 +1,193 @@
+// Walks the page as rendered and lists what a snapshot may show. Nothing is named here,
+// since most of a large page is never shown.
+import { attr, box, childCount, eachChild, hasAttr, isElement, matches, nodeType, select, shadowRoot, tag, textContent } from "./dom.ts";
+import { checkDepth } from "./problem.ts";
+import { listening } from "./registry.ts";
+import { controlRoles, isEditingHost, namedByContent, roleOf } from "./roles.ts";
+import { ignoresChildren, isFolded, isInline } from "./text.ts";
+import { hasArea, isRendered, isScrollingPane, overlap, viewport } from "./visibility.ts";
+
+/** The inline content of one block. Its length tells a short remark from prose. */
+interface Run {
+  length: number;
+}
+
+export interface Item {
+  kind: "node" | "container" | "text" | "status" | "unread";
+  /** The element, or for text the element that holds it. */
+  el: Element;
+  role: string;
+  parent: Item | null;
+  /** The list item or table row that it stands in. */
+  row: Element | null;
+  text?: string;
+  run?: Run;
+  /** Stands for el where the two differ: the label of a hidden checkbox, the first node of a text. */
+  place?: Node;
+  /** A wrapper that turned out to add nothing. */
+  dropped?: boolean;
+  hasText?: boolean;
+  /** Lists what an unread part of the page holds. */
+  read?: () => Item[];
+  content?: Item[];
+}
+
+interface Context {
+  parent: Item | null;
+  row: Element | null;
+  depth: number;
+  pointer: boolean;
+  /** Text here is part of a name, or is transparent. */
+  mute: boolean;
+  status: boolean;
+}
+
+export interface OutlineOptions {
+  /** List the structure of the document too. */
+  all: boolean;
+  /** Leave blocks that are off screen unread, but for these elements. */
+  lazyExcept?: Set<Element>;
+}
+
+const set = (words: string): Set<string> => new Set(words.split(" "));
+const containers = set("alertdialog banner complementary contentinfo dialog form grid group listbox main menu menubar navigation radiogroup region search tablist tabpanel toolbar tree treegrid");
+const structure = set("article blockquote figure list listitem row table");
+const statusRoles = set("alert caption log status timer tooltip");
+const valued = set("meter progressbar");
+const special = "[role],[aria-hidden],[inert],[onclick],[draggable],[contenteditable],[aria-live],[tabindex]";
+const realControls = "a[href],button,input,select,textarea,summary,[role=button],[role=link],[role=checkbox],[role=tab],[role=menuitem],[role=option]";
+const worthEntering = `${realControls},[role],[onclick],h1,h2,h3,h4,h5,h6,slot`;
+
+/** The role that drover gives to what acts as a control without having a control's role. */
+function actingRole(el: Element, name: string, style: CSSStyleDeclaration, marked: boolean, newPointer: boolean): string {
+  if (marked && hasAttr(el, "contenteditable") && isEditingHost(el)) return "editable";
+  if (name === "body" || name === "html") return name === "body" && isEditingHost(el) ? "editable" : "";
+  if (marked && attr(el, "draggable") === "true") return "draggable";
+  if (name === "label" && (el as HTMLLabelElement).control) return "";
+  if (newPointer) return style.cursor === "pointer" ? "clickable" : "draggable";
+  if (!listening.has(el) && !(marked && hasAttr(el, "onclick"))) return "";
+  // A listener on a large element, or one around controls, is there for what is inside.
+  return name === "tr" || name === "li" || (textContent(el).length < 300 && !select(el, realControls).length) ? "clickable" : "";
+}
+
+export function outline(root: Element, options: OutlineOptions, start?: Context): Item[] {
+  const items: Item[] = [];
+  let run: Run = { length: 0 };
+  let open: Item | undefined;
+
+  const add = (kind: Item["kind"], el: Element, role: string, at: Context): Item => {
+    const item: Item = { kind, el, role, parent: at.parent, row: at.row };
+    items.push(item);
+    open = undefined;
+    return item;
+  };
+  const endBlock = (): void => {
+    open = undefined;
+    if (run.length) run = { length: 0 };
+  };
+  const addText = (node: Text, holder: Element, at: Context): void => {
+    const data = node.data;
+    const blank = !/\S/.test(data);
+    if (!blank) run.length += data.length > 40 ? data.replace(/\s+/g, " ").length : data.length;
+    if (!blank && at.parent) at.parent.hasText = true;
+    if (at.mute || (blank && !open)) return;
+    if (open && (open.kind === "status") === at.status) open.text += data;
+    else if (!blank) open = Object.assign(add(at.status ? "status" : "text", holder, "", at), { text: data, run, place: node });
+  };
+  const separate = (by: string): void => {
+    if (open) open.text += by;
+  };
+
+  const visit = (el: Element, at: Context): void => {
+    checkDepth(at.depth);
+    const name = tag(el);
+    if (name === "br") return separate(" ");
+    if (name !== "textarea" && name !== "iframe" && name !== "frame" && ignoresChildren(name)) return;
+    const style = getComputedStyle(el);
+    const display = style.display;
+    if (display === "none") return;
+    const marked = matches(el, special);
+    if (marked && (attr(el, "aria-hidden") === "true" || hasAttr(el, "inert"))) return;
+    const inline = isInline(display);
+    const block = !inline && display !== "table-cell" && !display.startsWith("inline");
+    if (block) endBlock();
+    else if (!inline) separate(display === "table-cell" ? " | " : " ");
+
+    if (block && options.lazyExcept && el !== root && isOffScreen(el) && !options.lazyExcept.has(el)) {
+      add("unread", el, "", at).read = (): Item[] => outline(el, options, at);
+      return;
+    }
+    const clips = !inline && style.overflow !== "visible" && name !== "body" && name !== "html";
+    if (clips && name !== "input" && !hasArea(box(el)) && !select(el, "dialog[open],[role=dialog],:popover-open").length) return;
+
+    const cursor = style.cursor;
+    const pointer = cursor === "pointer" || cursor === "grab" || cursor === "move";
+    const inner: Context = { ...at, depth: at.depth + 1, pointer };
+    const shows = style.visibility === "visible";
+    if (!inline && style.opacity === "0") inner.mute = true;
+    let item: Item | undefined;
+    if (shows) {
+      const role = roleOf(el, name);
+      const acting = controlRoles.has(role) ? "" : actingRole(el, name, style, marked, pointer && !at.pointer) || (clips && isScrollingPane(el, style) ? "scrollable" : "");
+      item = classify(el, name, role, acting, marked, at, inner);
+      if (item?.kind === "node" && !hasMore(el, name, item.role, inner)) {
+        if (role === "link") run.length += textContent(el).length;
+        if (block) endBlock();
+        return;
+      }
+    }
+
+    const before = items.length;
+    const folds = name === "details" || (block && style.contentVisibility === "hidden");
+    eachChild(el, (child) => {
+      if (folds && isFolded(el, style, child)) return;
+      if (isElement(child)) visit(child, inner);
+      else if (shows && nodeType(child) === 3) addText(child as Text, el, inner);
+    });
+    if (item?.role === "clickable" && !item.hasText && items.slice(before).some((held) => held.kind === "node" && controlRoles.has(held.role) || held.role === "clickable")) item.dropped = true;
+    if (item) open = undefined;
+    if (block) endBlock();
+  };
+
+  // Lists el if it is worth a line, and sets the context for its content.
+  const classify = (el: Element, name: string, role: string, acting: string, marked: boolean, at: Context, inner: Context): Item | undefined => {
+    if (role === "listitem" || role === "row" || role === "article") inner.row = el;
+    if (statusRoles.has(role) || name === "figcaption" || (marked && /^(polite|assertive)$/.test(attr(el, "aria-live") ?? "") && textContent(el).length < 1000)) inner.status = true;
+    if (name === "label") {
+      const control = (el as HTMLLabelElement).control;
+      if (!control) return undefined;
+      // A styled label stands in for its hidden input.
+      const standsIn = !isRendered(control) && matches(control, "[type=checkbox],[type=radio],[type=file]");
+      if (standsIn) add("node", control, roleOf(control), at).place = el;
+      inner.mute ||= standsIn || isRendered(control);
+      return undefined;
+    }
+    const grouping = containers.has(role) && name !== "select" && name !== "details";
+    const focusableCell = role === "gridcell" && hasAttr(el, "tabindex") && !select(el, realControls).length;
+    const isNode = (controlRoles.has(role) && !grouping) || role === "heading" || role === "iframe" || valued.has(role) || focusableCell || (options.all && role === "img");
+    if (isNode || (acting && acting !== "scrollable" && !grouping)) {
+      const item = add("node", el, isNode ? role : acting, at);
+      inner.parent = item;
+      inner.mute ||= (namedByContent.has(role) || !isNode || role === "combobox") && !(options.all && textContent(el).length > 80);
+      return item;
+    }
+    if (!grouping && !acting && !(options.all && structure.has(role))) return undefined;
+    return (inner.parent = add(acting === "scrollable" && !grouping ? "node" : "container", el, grouping || !acting ? role : acting, at));
+  };
+
+  visit(root, start ?? { parent: null, row: null, depth: 0, pointer: false, mute: false, status: false });
+  return items;
+}
+
+/** Whether a listed element may hold anything else worth listing. */
+function hasMore(el: Element, name: string, role: string, inner: Context): boolean {
+  if (/^(input|select|textarea|iframe|frame|img|svg|progress|meter)$/.test(name) || role === "textbox" || role === "editable") return false;
+  if (!inner.mute || !controlRoles.has(role) || shadowRoot(el)) return true;
+  return childCount(el) > 0 && Element.prototype.querySelector.call(el, worthEntering) !== null;
+}
+
+function isOffScreen(el: Element): boolean {
+  const area = box(el);
+  // Content often overflows an element that is as tall as the viewport.
+  return hasArea(area) && !hasArea(overlap(area, viewport())) && (area.top > 0 || el.scrollHeight <= area.height + 1 || area.top + el.scrollHeight <= 0);
+}

@@ -1,0 +1,49 @@
+// Runs in the page's own world, where built-ins may have been replaced: it uses syntax where it can.
+// Turns what a script gave into plain data, calling it first if it is a function.
+
+export async function result(value: unknown, args: unknown[], limit: number): Promise<{ value?: unknown; tooLarge?: boolean }> {
+  let settled = await value;
+  if (typeof settled === "function") settled = await settled(...args);
+  let size = 0;
+  const path: unknown[] = [];
+  const list = (items: Iterable<unknown>): unknown[] => {
+    const out: unknown[] = [];
+    for (const item of items) {
+      if (size > limit) break;
+      out[out.length] = plain(item);
+    }
+    return out;
+  };
+  const composite = (v: object): unknown => {
+    if (v instanceof Date) return v.toJSON();
+    if (v instanceof Error || v instanceof RegExp || v instanceof URL) return plain(`${v}`);
+    if (v instanceof Element) return `<${v instanceof HTMLFormElement ? "form" : v.localName}${typeof v.id === "string" && v.id ? `#${v.id}` : ""}>`;
+    if (v instanceof Node || v === window) return `<${v instanceof Node ? v.nodeName : "window"}>`;
+    if (Symbol.iterator in v) return list(v as Iterable<unknown>);
+    if ("toJSON" in v && typeof v.toJSON === "function") return plain(v.toJSON());
+    const out: Record<string, unknown> = { __proto__: null };
+    for (const key in v) {
+      if (size > limit) break;
+      const item = (v as Record<string, unknown>)[key];
+      size += key.length;
+      if (typeof item !== "function" && item !== undefined) out[key] = plain(item);
+    }
+    return out;
+  };
+  const plain = (v: unknown): unknown => {
+    size += typeof v === "string" ? v.length + 3 : 4;
+    if (size > limit || v === undefined || v === null) return null;
+    if (typeof v === "number") return v - v === 0 ? v + 0 : `${v}`;
+    if (typeof v === "bigint" || typeof v === "function") return `${v}`;
+    if (typeof v === "symbol") return v.toString();
+    if (typeof v !== "object") return v;
+    for (let i = 0; i < path.length; i++) if (path[i] === v) return "[circular]";
+    if (path.length >= 100) size = Infinity;
+    path[path.length] = v;
+    const out = composite(v);
+    path.length--;
+    return out;
+  };
+  const data = plain(settled);
+  return size > limit ? { tooLarge: true } : { value: data };
+}

@@ -1,0 +1,3 @@
+import { tap } from "./tap.ts";
+
+tap();

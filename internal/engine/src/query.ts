@@ -1,0 +1,283 @@
+// Finds the elements that a parsed target names.
+import { attr, contains, eachChild, hostParent, isElement, isFrame, matches, nodeType, parent, type Scope, select, shadowRoot, textContent } from "./dom.ts";
+import { brief, briefs } from "./describe.ts";
+import { perPass } from "./memo.ts";
+import { labelTexts, nameOf } from "./names.ts";
+import { checkDepth, Problem } from "./problem.ts";
+import { elementOf } from "./registry.ts";
+import { controlRoles, roleOf } from "./roles.ts";
+import { checkedState, isDisabled } from "./states.ts";
+import { clean, ignoresChildren, renderedText } from "./text.ts";
+import { hasPlace, isExposed, isReachable, isRendered, isTransparent, isVisible, paintedBox } from "./visibility.ts";
+
+export interface Step {
+  kind: "css" | "xpath" | "role" | "text" | "text*" | "label" | "attr" | "ref" | "has" | "nth" | "field";
+  value: string;
+  /** The attribute of an attr step. */
+  key?: string;
+  /** The number of a ref or nth step. */
+  index?: number;
+  /** A CSS selector's alternatives, each cut at its descendant combinators. */
+  chains?: string[][];
+  /** The [key=value] parts of a role step. */
+  filters?: Record<string, string>;
+}
+
+export interface Target {
+  steps: Step[];
+  /** Lets role= match hidden elements when it matches no others, so that an error can say "hidden". */
+  lenient?: boolean;
+}
+
+/** The open shadow roots in a scope, outermost first. */
+const shadowRootsIn = perPass((scope: Scope): ShadowRoot[] => {
+  const roots: ShadowRoot[] = [];
+  const scan = (from: Node): void => {
+    const walker = document.createTreeWalker(from, NodeFilter.SHOW_ELEMENT);
+    for (let el = isElement(from) ? from : walker.nextNode(); el; el = walker.nextNode()) {
+      const root = shadowRoot(el as Element);
+      if (root) roots.push(root);
+    }
+  };
+  scan(scope);
+  for (const root of roots) scan(root);
+  return roots;
+});
+
+/** querySelectorAll through open shadow roots, in the order of the page. */
+export function selectDeep(scope: Scope, css: string): Element[] {
+  const own = select(scope, css);
+  const inner = shadowRootsIn(scope).flatMap((root) => select(root, css));
+  return inner.length ? inPageOrder(scope, [...own, ...inner]) : own;
+}
+
+function inPageOrder(scope: Scope, found: Element[]): Element[] {
+  if (found.length < 2) return found;
+  const wanted = new Set(found);
+  const ordered: Element[] = [];
+  const visit = (el: Element): void => {
+    const root = shadowRoot(el);
+    if (root) for (const inner of select(root, "*")) take(inner);
+  };
+  const take = (el: Element): void => {
+    if (wanted.has(el)) ordered.push(el);
+    visit(el);
+  };
+  if (isElement(scope)) visit(scope);
+  for (const el of select(scope, "*")) take(el);
+  return ordered;
+}
+
+function byCSS(scope: Scope, step: Step): Element[] {
+  const found = selectDeep(scope, /^\s*[>+~]/.test(step.value) ? `:scope ${step.value}` : step.value);
+  if (!shadowRootsIn(scope).length) return found;
+  // "x-card button" also means a button in the card's shadow root.
+  const across = (step.chains ?? []).filter((chain) => chain.length > 1).flatMap((chain) =>
+    selectDeep(scope, chain.at(-1)!).filter((el) => {
+      let wanted = chain.length - 2;
+      for (let up = hostParent(el); up && wanted >= 0; up = hostParent(up)) if (matches(up, chain[wanted]!)) wanted--;
+      return wanted < 0;
+    }),
+  );
+  return across.length ? inPageOrder(scope, [...new Set([...found, ...across])]) : found;
+}
+
+function byXPath(scope: Scope, path: string): Element[] {
+  const relative = isElement(scope) && path.startsWith("/") ? `.${path}` : path;
+  const result = document.evaluate(relative, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+  const nodes = Array.from({ length: result.snapshotLength }, (_, i) => result.snapshotItem(i)!);
+  return [...new Set(nodes.flatMap((node) => (isElement(node) ? node : node instanceof Attr ? node.ownerElement : node.parentElement) ?? []))];
+}
+
+const tagsOfRole: Record<string, string> = {
+  button: "button,input,summary",
+  link: "a,area",
+  heading: "h1,h2,h3,h4,h5,h6",
+  listitem: "li",
+  row: "tr",
+  textbox: "input,textarea",
+  checkbox: "input",
+  radio: "input",
+  combobox: "input,select",
+};
+
+function passes(el: Element, role: string, filters: Record<string, string>, hidden: boolean): boolean {
+  return Object.entries(filters).every(([key, wanted]) => {
+    switch (key) {
+      case "name":
+        return nameOf(el, role, hidden) === clean(wanted);
+      case "name*":
+        return nameOf(el, role, hidden).includes(clean(wanted));
+      case "level":
+        return String(levelOf(el)) === wanted;
+      case "checked":
+        return checkedState(el, role) === wanted;
+      case "disabled":
+        return String(isDisabled(el)) === wanted;
+      default:
+        return (el instanceof HTMLOptionElement && key === "selected" ? String(el.selected) : (attr(el, `aria-${key}`) ?? "false")) === wanted;
+    }
+  });
+}
+
+export const levelOf = (el: Element): number => Number(attr(el, "aria-level") ?? /^h(\d)$/.exec(el.localName)?.[1] ?? 2);
+
+function byRole(scope: Scope, step: Step, lenient: boolean): Element[] {
+  const role = step.value;
+  const filters = step.filters ?? {};
+  const all = selectDeep(scope, `[role],${tagsOfRole[role] ?? "*"}`).filter((el) => roleOf(el) === role);
+  const exposed = all.filter((el) => passes(el, role, filters, false) && isExposed(el));
+  return exposed.length || !lenient ? exposed : all.filter((el) => !isExposed(el) && passes(el, role, filters, true));
+}
+
+const fields = "input:not([type=hidden]),select,textarea,button,meter,progress,output,[aria-label],[aria-labelledby]";
+const withoutMarks = (label: string): string => label.replace(/^[\s*]+|[\s*:]+$/g, "");
+
+// Labels often end in a colon or a star for "required", which nobody means when they name the field.
+function byLabel(scope: Scope, wanted: string, css: string): Element[] {
+  const all = selectDeep(scope, css).map((el) => ({ el, labels: labelTexts(el) }));
+  const exact = all.filter(({ labels }) => labels.includes(wanted));
+  return (exact.length ? exact : all.filter(({ labels }) => labels.some((label) => withoutMarks(label) === wanted))).map(({ el }) => el);
+}
+
+/** A form field by its label, else by its accessible name, else by its name attribute. */
+function byField(scope: Scope, wanted: string): Element[] {
+  const takesValue = (el: Element): boolean => {
+    const role = roleOf(el);
+    return role === "radiogroup" || matches(el, "[contenteditable], fieldset:has(input[type=radio])") || (controlRoles.has(role) && !/^(button|link|tab|menuitem|option)$/.test(role));
+  };
+  const css = `${fields},fieldset,[role]`;
+  const searches = [
+    (): Element[] => byLabel(scope, wanted, css),
+    (): Element[] => selectDeep(scope, css).filter((el) => takesValue(el) && withoutMarks(nameOf(el)) === withoutMarks(wanted)),
+    (): Element[] => selectDeep(scope, css).filter((el) => attr(el, "name") === wanted),
+  ];
+  for (const search of searches) {
+    const found = search().filter(takesValue);
+    if (found.length) return found;
+  }
+  return [];
+}
+
+function readsAs(el: Element, test: (text: string) => boolean, limit: number): boolean {
+  if (el instanceof HTMLInputElement) return /^(button|submit|reset)$/.test(el.type) && test(nameOf(el));
+  const skip = (inner: Element): boolean => getComputedStyle(inner).position !== "static" || getComputedStyle(inner).overflow !== "visible" ? !showsText(inner) : getComputedStyle(inner).opacity === "0";
+  return test(clean(renderedText(el, { limit, skip }))) || test(clean(renderedText(el, { limit, skip, asDrawn: true })));
+}
+
+function showsText(el: Element): boolean {
+  const area = paintedBox(el);
+  return area !== null && getComputedStyle(el).opacity !== "0" && isReachable(el, area);
+}
+
+/** The innermost elements whose visible text is, or holds, the wanted text. */
+export function byText(scope: Scope, wanted: string, whole: boolean): Element[] {
+  const test = (text: string): boolean => (whole ? text === wanted : text.includes(wanted));
+  // One pass without styles finds where the longest word is; only those elements are read properly.
+  const word = wanted.split(" ").reduce((a, b) => (b.length > a.length ? b : a)).toLowerCase();
+  const found: Element[] = [];
+  let tail = "";
+  let sightings = 0;
+  const read = (text: string): void => {
+    const joined = tail + clean(text).toLowerCase();
+    if (joined.includes(word)) sightings++;
+    tail = word.length > 1 ? joined.slice(1 - word.length) : "";
+  };
+  const visit = (el: Element, depth: number): void => {
+    checkDepth(depth);
+    if (ignoresChildren(el instanceof HTMLFormElement ? "form" : el.localName)) return;
+    const [sightingsBefore, foundBefore] = [sightings, found.length];
+    if (el instanceof HTMLInputElement) read(nameOf(el));
+    eachChild(el, (child) => {
+      if (isElement(child)) visit(child, depth + 1);
+      else if (nodeType(child) === 3) read(textContent(child));
+    });
+    if (sightings === sightingsBefore || found.length > foundBefore) return;
+    if (readsAs(el, test, whole ? wanted.length : Infinity) && isRendered(el) && (hasPlace(el) && !isTransparent(el) || controlRoles.has(roleOf(el)) && hasPlace(el))) found.push(el);
+  };
+  const root = isElement(scope) ? scope : document.body;
+  if (root) visit(root, 0);
+  // A slot has no box, so what it shows belongs to the element around it.
+  return found.map((el) => (el instanceof HTMLSlotElement ? (parent(el) ?? el) : el));
+}
+
+function search(scope: Scope, step: Step, lenient: boolean): Element[] {
+  switch (step.kind) {
+    case "css":
+      return byCSS(scope, step);
+    case "xpath":
+      return byXPath(scope, step.value);
+    case "role":
+      return byRole(scope, step, lenient);
+    case "label":
+      return byLabel(scope, clean(step.value), fields);
+    case "field":
+      return byField(scope, clean(step.value));
+    case "attr":
+      return selectDeep(scope, `[${step.key}]`).filter((el) => clean(attr(el, step.key!)!) === clean(step.value));
+    case "ref":
+      return [elementOf(step.index!)].filter((el) => !isElement(scope) || contains(scope, el));
+    default:
+      return byText(scope, clean(step.value), step.kind === "text");
+  }
+}
+
+function searchChecked(scope: Scope, step: Step, lenient: boolean): Element[] {
+  try {
+    return search(scope, step, lenient);
+  } catch (error) {
+    if (error instanceof DOMException || (step.kind === "xpath" && error instanceof TypeError)) {
+      throw new Problem({ kind: "invalid", note: `${JSON.stringify(step.value)} is not valid ${step.kind === "xpath" ? "XPath for elements" : "CSS"}` });
+    }
+    throw error;
+  }
+}
+
+/** Every match. Where the target leads into frames, the Go side is told to go on there. */
+export function all(target: Target): Element[] {
+  // A bad step fails at once, also when the steps before it match nothing yet.
+  for (const step of target.steps.slice(1)) if (step.kind === "css" || step.kind === "xpath") searchChecked(document.createElement("div"), step, false);
+  let found: Element[] = [];
+  for (const [i, step] of target.steps.entries()) {
+    if (step.kind === "nth") {
+      const index = step.index ?? 0;
+      found = found.slice(index, index + 1 || undefined);
+    } else if (step.kind === "has") {
+      found = found.filter((el) => readsAs(el, (text) => text.includes(clean(step.value)), Infinity));
+    } else if (i > 0 && found.length && found.every(isFrame)) {
+      throw new Problem({ kind: "frames", step: i, others: found.map(brief) });
+    } else {
+      const scopes: Scope[] = i ? found : [document];
+      found = [...new Set(scopes.flatMap((scope) => searchChecked(scope, step, target.lenient ?? false)))];
+    }
+  }
+  return found;
+}
+
+function nonEmpty(found: Element[]): Element[] {
+  if (!found.length) throw new Problem({ kind: "no-match" });
+  return found;
+}
+
+/** The first match and how many there are, as a read takes them. */
+export function first(target: Target): { el: Element; count: number } {
+  const found = nonEmpty(all(target));
+  return { el: found[0]!, count: found.length };
+}
+
+/** The one element that an action means. `shows` says whether a match counts as visible. */
+export function only(target: Target, shows: (el: Element) => boolean = isVisible): Element {
+  const found = nonEmpty(all(target));
+  if (found.length === 1) return found[0]!;
+  let best = found.filter(shows);
+  if (!best.length) best = found.filter(hasPlace);
+  if (best.length === 1) return best[0]!;
+  if (!best.length) throw new Problem({ kind: "not-actionable", reason: "hidden", element: brief(found[0]!), count: found.length });
+  throw ambiguous(best, found);
+}
+
+/** `among` gives each listed element its number for --nth. */
+export function ambiguous(fitting: Element[], among: Element[] = fitting): Problem {
+  const listed = fitting.slice(0, 10);
+  return new Problem({ kind: "ambiguous", count: fitting.length, others: briefs(listed), options: listed.map((el) => String(among.indexOf(el))) });
+}

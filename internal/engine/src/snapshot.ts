@@ -1,0 +1,208 @@
+// Chooses what a snapshot shows of one document, within its budgets.
+import { box, closest, contains, elementAt, isElement, isFrame, matches, rootOf, select } from "./dom.ts";
+import { brief } from "./describe.ts";
+import { type Line, lineOf, tellApart } from "./lines.ts";
+import { type Item, outline } from "./outline.ts";
+import { Problem } from "./problem.ts";
+import { first, type Step } from "./query.ts";
+import { idOf } from "./registry.ts";
+import { isSecret } from "./secrets.ts";
+import { clean } from "./text.ts";
+import { isExposed, isVisible, modal, textBox } from "./visibility.ts";
+
+export interface SnapshotRequest {
+  steps?: Step[];
+  /** 0 lifts every budget. */
+  maxNodes: number;
+  offset?: number;
+  maxDepth?: number;
+  grep?: string;
+  all?: boolean;
+  /** List prose too, for comparing with a later snapshot. */
+  prose?: boolean;
+}
+
+export interface Snapshot {
+  url: string;
+  title: string;
+  lines: Line[];
+  /** There are more nodes than were listed. */
+  more?: boolean;
+  /** Text, or something deeper than maxDepth, was left out. */
+  trimmed?: boolean;
+  /** The lines also hold the prose that is not shown. */
+  complete?: boolean;
+  /** A modal hides the rest of the page. */
+  modal?: boolean;
+  loading?: boolean;
+}
+
+const shortText = 140;
+const textBudget = 20;
+const statusBudget = 10;
+// Up to this many elements, reading the whole page costs a few milliseconds.
+const largePage = 2500;
+const live = "[role=alert],[role=status],[aria-live=polite],[aria-live=assertive],output";
+
+/** What must be read though its ancestors are off screen: status text, and what is fixed over the page. */
+function alwaysRead(): Set<Element> {
+  const kept = new Set<Element>();
+  const edges = (length: number): number[] => [40, length / 2, length - 40];
+  const hits = edges(innerWidth).flatMap((x) => edges(innerHeight).map((y) => elementAt(x, y)));
+  for (const el of [...hits, ...select(document, `${live},dialog[open],[role=dialog]`).slice(0, 50)]) closest(el, (up) => kept.has(up) || !kept.add(up));
+  return kept;
+}
+
+function rootsOf(request: SnapshotRequest): { roots: Element[]; blocked: boolean } {
+  if (request.steps?.length) {
+    const { el } = first({ steps: request.steps });
+    if (isFrame(el)) throw new Problem({ kind: "frames", step: request.steps.length, others: [brief(el)] });
+    return { roots: isExposed(el) ? [el] : [], blocked: false };
+  }
+  const dialog = modal();
+  if (!dialog) return { roots: document.documentElement ? [document.documentElement] : [], blocked: false };
+  // The menus and messages of a dialog that is modal by convention often live outside it.
+  const floating = matches(dialog, ":modal") ? [] : select(document, `${live},[role=listbox],[role=menu]`);
+  const above = floating.filter((el) => !contains(dialog, el) && !contains(el, dialog) && isExposed(el) && isVisible(el) && isOnTop(el));
+  return { roots: [dialog, ...above.filter((el) => !above.some((other) => other !== el && contains(other, el)))], blocked: true };
+}
+
+function isOnTop(el: Element): boolean {
+  const area = box(el);
+  return contains(el, elementAt(area.left + area.width / 2, area.top + area.height / 2));
+}
+
+function isOnScreen(item: Item): boolean {
+  const place = item.place ?? item.el;
+  const area = isElement(place) ? box(place) : textBox(place);
+  if (area.bottom <= 0 || area.right <= 0 || area.top >= innerHeight || area.left >= innerWidth) return false;
+  let pane = item.parent;
+  while (pane && pane.role !== "scrollable") pane = pane.parent;
+  return !pane || (area.bottom > box(pane.el).top && area.top < box(pane.el).bottom);
+}
+
+function* expanded(items: Item[]): Generator<Item> {
+  for (const item of items) {
+    if (item.read) yield* expanded((item.content ??= item.read()));
+    else yield item;
+  }
+}
+
+/** What is on screen, then what follows it, then the top of the page. */
+function* byImportance(items: Item[]): Generator<Item> {
+  const onScreen = items.filter((item) => item.kind !== "unread" && item.kind !== "container" && isOnScreen(item));
+  yield* onScreen;
+  const taken = new Set(onScreen);
+  // The middle one, because bars that are fixed to the screen come first or last in the page.
+  const pivot = scrollY > 0 || items.some((item) => item.role === "scrollable") ? Math.max(0, items.indexOf(onScreen[onScreen.length >> 1]!)) : 0;
+  for (const item of expanded([...items.slice(pivot), ...items.slice(0, pivot)])) if (!taken.has(item)) yield item;
+}
+
+function depthOf(item: Item): number {
+  let depth = 0;
+  for (let up = item.parent; up; up = up.parent) if (!up.dropped) depth++;
+  return depth;
+}
+
+const isRemark = (item: Item): boolean => item.run!.length <= shortText && /[\p{L}\p{N}]/u.test(item.text!);
+
+interface Selection {
+  ranks: Map<Item, number>;
+  more: boolean;
+  trimmed: boolean;
+}
+
+function withinBudget(items: Item[], ordered: Iterable<Item>, request: SnapshotRequest): Selection {
+  const chosen: Selection = { ranks: new Map(), more: false, trimmed: false };
+  const from = request.offset ?? 0;
+  const to = request.maxNodes ? from + request.maxNodes : Infinity;
+  const everyLineCounts = request.all || request.grep;
+  const tooDeep = (item: Item): boolean => request.maxDepth !== undefined && depthOf(item) >= request.maxDepth && (chosen.trimmed = true);
+  let [nodes, texts] = [0, 0];
+  for (const item of ordered) {
+    if (item.kind === "container" || item.dropped || (item.kind === "status" && !everyLineCounts) || tooDeep(item)) continue;
+    if (item.kind === "node" || everyLineCounts) {
+      if (nodes >= to) return Object.assign(addStatus(chosen, items, request, tooDeep), { more: true });
+      if (nodes++ >= from) chosen.ranks.set(item, nodes - from);
+    } else if (nodes >= from && (request.prose || isRemark(item))) {
+      if (request.maxNodes && ++texts > textBudget) chosen.trimmed = true;
+      else chosen.ranks.set(item, nodes - from);
+    }
+  }
+  return addStatus(chosen, items, request, tooDeep);
+}
+
+function addStatus(chosen: Selection, items: Item[], request: SnapshotRequest, tooDeep: (item: Item) => boolean): Selection {
+  if (request.all || request.grep || request.offset) return chosen;
+  const all = items.filter((item) => item.kind === "status" && !tooDeep(item));
+  // The newest messages come last.
+  const kept = request.maxNodes ? all.slice(-statusBudget) : all;
+  for (const item of kept) chosen.ranks.set(item, 0);
+  chosen.trimmed ||= kept.length < all.length;
+  return chosen;
+}
+
+/** The items that mention the text, and the controls in the same row. */
+function matching(items: Item[], text: string): Item[] {
+  const wanted = clean(text).toLowerCase();
+  const hits = new Set<Item>();
+  const rows = new Set<Element | null>();
+  const holders = new Set<Item | null>();
+  for (const item of items) {
+    const line = lineOf(item);
+    if (![line.n, line.v, line.h, line.t, `${line.r} "${line.n}"`].some((part) => part?.toLowerCase().includes(wanted))) continue;
+    hits.add(item);
+    if (item.kind === "container") holders.add(item);
+    if (item.row && item.row.textContent.length < 400) rows.add(item.row);
+  }
+  return items.filter((item) => hits.has(item) || item.role === "iframe" || holders.has(item.parent) || (item.kind === "node" && rows.has(item.row)));
+}
+
+function* readSoFar(items: Item[]): Generator<Item> {
+  for (const item of items) {
+    if (item.content) yield* readSoFar(item.content);
+    else yield item;
+  }
+}
+
+export function snapshot(request: SnapshotRequest): Snapshot {
+  const { roots, blocked } = rootsOf(request);
+  const lazy = request.maxNodes > 0 && !request.grep && document.getElementsByTagName("*")[largePage] !== undefined;
+  const options = { all: request.all ?? false, lazyExcept: lazy ? alwaysRead() : undefined };
+  const items = roots.flatMap((root) => outline(root, options));
+  const candidates = request.grep ? matching(items, request.grep) : items;
+  const fits = !request.maxNodes || request.grep || (!lazy && items.length <= Math.min(request.maxNodes, textBudget));
+  const { ranks, more, trimmed } = withinBudget(items, fits ? candidates : byImportance(items), request);
+
+  // A page that fits also gives its prose, so that a later delta can start from this snapshot.
+  const complete = !more && !trimmed && !lazy && request.maxNodes > 0 && !request.all && !request.grep && !request.offset;
+  const shown = new Set(ranks.keys());
+  for (const item of ranks.keys()) for (let up = item.parent; up && !shown.has(up); up = up.parent) shown.add(up);
+  const listed = [...readSoFar(items)].filter((item) => !item.dropped && (shown.has(item) || (complete && item.kind === "text")));
+  const lines = listed.map((item) => place(lineOf(item), item, ranks.get(item), shown.has(item)));
+  tellApart(listed, lines);
+  markShadowRoots(listed, lines);
+  return { url: location.href, title: document.title, lines: withValidation(listed, lines), more, trimmed, complete, modal: blocked, loading: document.readyState === "loading" };
+}
+
+function place(line: Line, item: Item, rank: number | undefined, shown: boolean): Line {
+  const depth = depthOf(item);
+  if (depth) line.d = depth;
+  if (rank) line.o = rank;
+  if (!shown) line.x = true;
+  return line;
+}
+
+function markShadowRoots(items: Item[], lines: Line[]): void {
+  for (const [index, item] of items.entries()) if (!lines[index]!.k && rootOf(item.el) !== document) lines[index]!.w = true;
+}
+
+/** Adds the browser's own message under each field that it has refused. */
+function withValidation(items: Item[], lines: Line[]): Line[] {
+  return lines.flatMap((line, index) => {
+    const el = items[index]!.el as HTMLInputElement;
+    // The message may quote the value.
+    const message = line.s?.includes("invalid") && !(isSecret(el) && el.value) ? el.validationMessage : "";
+    return message ? [line, { k: "s", i: idOf(el), d: (line.d ?? 0) + 1, o: line.o, n: clean(message) }] : line;
+  });
+}

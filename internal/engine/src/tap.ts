@@ -1,0 +1,9 @@
+// Listeners that see input before the page does. To be first they are added when a document
+// starts, and again before each action, because document.open() removes them.
+const types = "pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu keydown keypress keyup beforeinput textInput input";
+
+export function tap(): NonNullable<typeof __droverTap> {
+  const state = (globalThis.__droverTap ??= { listener: (event: Event): void => state.handle?.(event) }) as NonNullable<typeof __droverTap>;
+  for (const type of types.split(" ")) window.addEventListener(type, state.listener, true);
+  return state;
+}

@@ -1,0 +1,104 @@
+// Text as a person reads it: rendered content only, through shadow roots and slots.
+import { eachChild, isEditable, isElement, nodeType, tag } from "./dom.ts";
+import { checkDepth } from "./problem.ts";
+import { isSecret } from "./secrets.ts";
+import { isLaidOut } from "./visibility.ts";
+
+/** Collapses white space and normalises Unicode, so that texts compare as they read. */
+export function clean(text: string): string {
+  if (!/[^!-~ ]|  /.test(text)) return text.trim();
+  return text.replace(/[\u200b\u00ad]/g, "").replace(/\s+/g, " ").trim().normalize("NFC");
+}
+
+/** Cuts text to a length without splitting a surrogate pair. */
+export function cut(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const last = text.charCodeAt(length - 2);
+  return text.slice(0, last >= 0xd800 && last < 0xdc00 ? length - 2 : length - 1) + "…";
+}
+
+export const isInline = (display: string): boolean => display === "inline" || display === "contents" || display === "ruby";
+
+/** Applies text-transform. Capitalising needs whole words, so that is left to the page. */
+export function transformed(text: string, style: CSSStyleDeclaration): string {
+  switch (style.textTransform) {
+    case "uppercase":
+      return text.toUpperCase();
+    case "lowercase":
+      return text.toLowerCase();
+    default:
+      return text;
+  }
+}
+
+/** Whether the element draws something else in place of its child nodes. */
+export function ignoresChildren(name: string): boolean {
+  return /^(script|style|noscript|template|head|textarea|iframe|frame|video|audio|object|datalist|title|desc|metadata|defs)$/.test(name);
+}
+
+/** Whether a closed details element or content-visibility keeps this child from being drawn. */
+export function isFolded(el: Element, style: CSSStyleDeclaration, child: Node): boolean {
+  if (el instanceof HTMLDetailsElement && !el.open) return !isElement(child) || !isLaidOut(child);
+  return style.contentVisibility === "hidden";
+}
+
+export interface TextOptions {
+  /** Stop soon after this many characters. */
+  limit?: number;
+  /** Leave out this element and its content. */
+  skip?: (el: Element) => boolean;
+  reveal?: boolean;
+  /** Apply text-transform. */
+  asDrawn?: boolean;
+}
+
+/** The rendered text of an element, with line breaks between blocks and tabs between cells. */
+export function renderedText(root: Element, options: TextOptions = {}): string {
+  const limit = options.limit ?? Infinity;
+  const parts: string[] = [];
+  let length = 0;
+  let gap = "";
+  const separate = (by: string): void => {
+    if (gap !== "\n\n" && (by !== " " || !gap) && (by !== "\t" || gap !== "\n")) gap = by;
+  };
+  const write = (text: string): void => {
+    if (!text) return;
+    parts.push(length ? gap + text : text);
+    length += text.length;
+    gap = "";
+  };
+  const writeText = (data: string, style: CSSStyleDeclaration): void => {
+    if (options.asDrawn) data = transformed(data, style);
+    if (style.whiteSpace.startsWith("pre") || style.whiteSpace === "break-spaces") return write(data);
+    const text = data.replace(/[ \t\r\n\f]+/g, " ");
+    if (text.startsWith(" ")) separate(" ");
+    write(text.replace(/^ | $/g, ""));
+    if (text.endsWith(" ")) separate(" ");
+  };
+  const visit = (el: Element, depth: number): void => {
+    checkDepth(depth);
+    const name = tag(el);
+    const style = getComputedStyle(el);
+    const display = style.display;
+    if (display === "none" || ignoresChildren(name) || (depth > 0 && options.skip?.(el))) return;
+    if (name === "br") return gap === "\n" ? separate("\n\n") : separate("\n");
+    const edge = isInline(display) ? "" : display === "table-cell" ? "\t" : display.startsWith("inline") ? " " : "\n";
+    if (edge) separate(edge);
+    const shows = style.visibility === "visible";
+    if (el instanceof HTMLSelectElement && !el.multiple && el.size < 2) {
+      if (shows && (options.reveal || !isSecret(el))) write(el.selectedOptions[0]?.label ?? "");
+    } else if (!options.reveal && isEditable(el) && isSecret(el)) {
+      write("[secret]");
+    } else {
+      eachChild(el, (child) => {
+        if (isFolded(el, style, child)) return false;
+        if (isElement(child)) visit(child, depth + 1);
+        else if (shows && nodeType(child) === 3) writeText((child as Text).data, style);
+        return length > limit;
+      });
+    }
+    if (edge) separate(edge);
+  };
+  visit(root, 0);
+  return parts.join("");
+}

@@ -1,0 +1,108 @@
+// Package launch finds an installed browser and runs it.
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// ErrNotFound means that no fitting browser is installed.
+var ErrNotFound = errors.New("no browser was found")
+
+// Installed is a browser on this machine.
+type Installed struct {
+	// Name is "chrome", "chromium" or "edge".
+	Name string `json:"name"`
+	Path string `json:"path"`
+	// Shell is set for a headless shell, which starts faster and has no window.
+	Shell bool `json:"shell,omitempty"`
+}
+
+func (b Installed) String() string { return b.Name + ": " + b.Path }
+
+type candidate struct {
+	name string
+	// Absolute paths, and names to look for on PATH. Debian's own binaries come before the
+	// scripts that wrap them, which cost time and add switches.
+	places []string
+}
+
+func candidates(goos string, getenv func(string) string) []candidate {
+	shells := []candidate{
+		{"chromium", []string{"/usr/lib/chromium/chromium-headless-shell", "chromium-headless-shell", "/usr/lib64/chromium-browser/headless_shell"}},
+		{"chrome", []string{"chrome-headless-shell"}},
+	}
+	under := func(roots []string, path string) (places []string) {
+		for _, root := range roots {
+			if root != "" {
+				places = append(places, filepath.Join(root, path))
+			}
+		}
+		return places
+	}
+	switch goos {
+	case "darwin":
+		roots := append([]string{"/Applications"}, under([]string{getenv("HOME")}, "Applications")...)
+		app := func(name string) []string { return under(roots, name+".app/Contents/MacOS/"+name) }
+		return append(shells, candidate{"chrome", app("Google Chrome")}, candidate{"chromium", app("Chromium")}, candidate{"edge", app("Microsoft Edge")})
+	case "windows":
+		roots := []string{getenv("PROGRAMFILES"), getenv("PROGRAMFILES(X86)"), getenv("LOCALAPPDATA")}
+		return append(shells,
+			candidate{"chrome", under(roots, `Google\Chrome\Application\chrome.exe`)},
+			candidate{"chromium", under(roots, `Chromium\Application\chrome.exe`)},
+			candidate{"edge", under(roots, `Microsoft\Edge\Application\msedge.exe`)})
+	default:
+		return append(shells,
+			candidate{"chrome", []string{"/opt/google/chrome/chrome", "google-chrome-stable", "google-chrome"}},
+			candidate{"chromium", []string{"/usr/lib/chromium/chromium", "chromium", "chromium-browser"}},
+			candidate{"edge", []string{"/opt/microsoft/msedge/msedge", "microsoft-edge-stable", "microsoft-edge"}})
+	}
+}
+
+// IsShell reports whether a binary is a headless shell, going by its name.
+func IsShell(path string) bool { return strings.Contains(filepath.Base(path), "headless") }
+
+// All lists the installed browsers of the Chromium family, the fastest first.
+func All() []Installed {
+	var found []Installed
+	for _, c := range candidates(runtime.GOOS, os.Getenv) {
+		for _, place := range c.places {
+			if path, err := exec.LookPath(place); err == nil {
+				found = append(found, Installed{Name: c.name, Path: path, Shell: IsShell(path)})
+				break
+			}
+		}
+	}
+	return found
+}
+
+// Find returns the binary to run. A path that is given wins; an empty name takes any browser of the Chromium family.
+func Find(name, path string, headed bool) (Installed, error) {
+	if path != "" {
+		resolved, err := exec.LookPath(path)
+		if err != nil {
+			return Installed{}, fmt.Errorf("%w at %s: %w", ErrNotFound, path, errors.Unwrap(err))
+		}
+		if headed && IsShell(path) {
+			return Installed{}, fmt.Errorf("%w that can show a window: %s is a headless shell", ErrNotFound, path)
+		}
+		return Installed{Name: name, Path: resolved, Shell: IsShell(path)}, nil
+	}
+	all := All()
+	i := slices.IndexFunc(all, func(b Installed) bool { return (name == "" || name == b.Name) && (!headed || !b.Shell) })
+	switch {
+	case i >= 0:
+		return all[i], nil
+	case name != "":
+		return Installed{}, fmt.Errorf("%w by the name of %s", ErrNotFound, name)
+	case headed && len(all) > 0:
+		return Installed{}, fmt.Errorf("%w that can show a window", ErrNotFound)
+	}
+	return Installed{}, ErrNotFound
+}

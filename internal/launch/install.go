@@ -1,0 +1,70 @@
+package launch
+
+import (
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+)
+
+// InstallCommands returns the commands that get a browser through this system's package manager,
+// or nothing when it has none that drover knows.
+func InstallCommands(name string, headed bool) [][]string {
+	has := func(program string) bool {
+		_, err := exec.LookPath(program)
+		return err == nil
+	}
+	var commands [][]string
+	cask := map[string]string{"": "google-chrome", "chrome": "google-chrome", "chromium": "chromium", "edge": "microsoft-edge"}[name]
+	id := map[string]string{"": "Google.Chrome", "chrome": "Google.Chrome", "edge": "Microsoft.Edge"}[name]
+	switch {
+	case runtime.GOOS == "darwin" && has("brew") && cask != "":
+		return [][]string{{"brew", "install", "--cask", cask}}
+	case runtime.GOOS == "windows" && has("winget") && id != "":
+		return [][]string{{"winget", "install", "--exact", "--id", id}}
+	case name != "" && name != "chromium": // Linux systems package no other
+		return nil
+	case has("apt-get") && isUbuntu():
+		commands = [][]string{{"snap", "install", "chromium"}}
+	case has("apt-get") && headed:
+		commands = [][]string{{"apt-get", "update"}, {"apt-get", "install", "-y", "chromium", "chromium-sandbox"}}
+	case has("apt-get"):
+		commands = [][]string{{"apt-get", "update"}, {"apt-get", "install", "-y", "chromium-headless-shell", "chromium-sandbox"}}
+	case has("dnf"):
+		commands = [][]string{{"dnf", "install", "-y", "chromium"}}
+	case has("zypper"):
+		commands = [][]string{{"zypper", "--non-interactive", "install", "chromium"}}
+	case has("pacman"):
+		commands = [][]string{{"pacman", "-S", "--noconfirm", "chromium"}}
+	case has("apk"):
+		commands = [][]string{{"apk", "add", "chromium"}}
+	}
+	if os.Geteuid() != 0 {
+		for i, command := range commands {
+			commands[i] = append([]string{"sudo"}, command...)
+		}
+	}
+	return commands
+}
+
+// Ubuntu has Chromium only as a snap.
+func isUbuntu() bool {
+	release, _ := os.ReadFile("/etc/os-release")
+	return strings.Contains(string(release), "\nID=ubuntu")
+}
+
+// InstallAdvice says how to get a browser on this system.
+func InstallAdvice(name string, headed bool) string {
+	var lines []string
+	for _, command := range InstallCommands(name, headed) {
+		lines = append(lines, strings.Join(command, " "))
+	}
+	if len(lines) == 0 {
+		return "install the browser from its maker's site, or set DROVER_BROWSER_PATH"
+	}
+	install := "drover install"
+	if headed {
+		install += " --headed"
+	}
+	return "run `" + install + "` (" + strings.Join(lines, " && ") + "), or set DROVER_BROWSER_PATH"
+}

@@ -1,0 +1,36 @@
+//go:build unix
+
+package launch
+
+import (
+	"io/fs"
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// The browser reads descriptor 3 and writes descriptor 4.
+func passPipes(cmd *exec.Cmd, commands, replies *os.File) error {
+	cmd.ExtraFiles = []*os.File{commands, replies}
+	return nil
+}
+
+func isolate(cmd *exec.Cmd) {
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{}
+	}
+	cmd.SysProcAttr.Setpgid = true
+}
+
+func killTree(process *os.Process) {
+	_ = syscall.Kill(-process.Pid, syscall.SIGKILL) // it may have ended already
+}
+
+// Detach lets a command outlive this process and its terminal.
+func Detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+
+// Owns reports whether a file belongs to this user.
+func Owns(info fs.FileInfo) bool {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return ok && int(stat.Uid) == os.Geteuid()
+}

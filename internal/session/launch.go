@@ -1,0 +1,48 @@
+package session
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/drover-browser/drover"
+)
+
+// Launch is what a command says about the browser. What it leaves out agrees with anything.
+type Launch struct {
+	Browser string   `json:"browser,omitempty"`
+	Path    string   `json:"path,omitempty"`
+	Headed  *bool    `json:"headed,omitempty"`
+	Args    []string `json:"args,omitempty"`
+	// Display holds the caller's variables that tell a headed browser where to draw.
+	Display []string `json:"display,omitempty"`
+}
+
+// Options returns the library's form of l.
+func (l Launch) Options() drover.LaunchOptions {
+	return drover.LaunchOptions{Browser: l.Browser, Path: l.Path, Headed: l.Headed != nil && *l.Headed, Args: l.Args, Env: l.Display}
+}
+
+// disagreement says how a running browser differs from what is asked for, or returns "".
+func (l Launch) disagreement(started Launch, running drover.BrowserInfo) string {
+	switch {
+	case l.Headed != nil && *l.Headed && !running.Headed:
+		return "is headless, not headed"
+	case l.Headed != nil && !*l.Headed && running.Headed:
+		return "is headed, not headless"
+	case l.Browser != "" && l.Browser != running.Name && l.Browser != started.Browser:
+		return "is " + running.Path + ", not " + l.Browser
+	case l.Path != "" && l.Path != started.Path && !sameFile(l.Path, running.Path):
+		return "is " + running.Path + ", not " + l.Path
+	}
+	if missing := slices.DeleteFunc(slices.Clone(l.Args), func(arg string) bool { return slices.Contains(started.Args, arg) }); len(missing) > 0 {
+		return "was started without " + strings.Join(missing, " ")
+	}
+	return ""
+}
+
+func sameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}

@@ -1,0 +1,185 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/textfit"
+)
+
+// Session is one named, isolated use of a browser. But for Current and Active,
+// its methods are for the command whose turn it is.
+type Session struct {
+	Name string
+
+	manager *Manager
+	// turn is held by the running command. A channel serves its waiters in order.
+	turn chan struct{}
+	life context.Context
+	end  context.CancelCauseFunc
+
+	browser *pooled
+	launch  Launch
+	context atomic.Pointer[drover.Context]
+	active  atomic.Pointer[drover.Page]
+	// earlier holds the tabs that were active before, the latest last.
+	earlier []*drover.Page
+	// loss is what has gone since the last command, until it has been told.
+	loss string
+}
+
+// Current returns the session's context, or nil while it has no browser.
+func (s *Session) Current() *drover.Context { return s.context.Load() }
+
+// Active returns the active tab, or nil.
+func (s *Session) Active() *drover.Page {
+	if page := s.active.Load(); page != nil && page.Err() == nil {
+		return page
+	}
+	return nil
+}
+
+// TakeLoss tidies up after a browser or an active tab that has crashed, and says once what was lost.
+func (s *Session) TakeLoss(ctx context.Context) string {
+	loss := s.loss
+	s.loss = ""
+	if s.browser != nil && s.browser.isDead() {
+		_ = s.Quit(ctx) // all that could fail has gone already
+		return "the browser crashed or was closed, and the session's tabs and logins went with it"
+	}
+	if page := s.active.Load(); page != nil && drover.CodeOf(page.Err()) == drover.BrowserLost {
+		s.active.Store(nil)
+		return "tab " + page.ID() + " crashed"
+	}
+	return loss
+}
+
+// Agrees fails if the session has a browser that is not as asked for.
+func (s *Session) Agrees(launch Launch) error {
+	if s.browser == nil {
+		return nil
+	}
+	if how := launch.disagreement(s.launch, s.browser.browser.Info()); how != "" {
+		return drover.Errorf(drover.StateInvalid, "the browser of session %s %s", s.Name, how).
+			WithHint("`quit` first, which closes its tabs, or use another --session")
+	}
+	return nil
+}
+
+// Context returns the session's context, starting a browser if it has none.
+func (s *Session) Context(ctx context.Context, launch Launch) (*drover.Context, error) {
+	if c := s.Current(); c != nil {
+		return c, nil
+	}
+	browser, err := s.manager.browsers.acquire(ctx, launch.Options())
+	if err != nil {
+		return nil, err
+	}
+	c, err := browser.browser.NewContext(context.WithoutCancel(ctx), drover.ContextOptions{DownloadDir: s.manager.Path("downloads")})
+	if err != nil {
+		return nil, errors.Join(err, s.manager.browsers.release(ctx, browser))
+	}
+	s.browser, s.launch = browser, launch
+	s.context.Store(c)
+	s.manager.changed()
+	return c, nil
+}
+
+// NewPage opens a tab and makes it the active one.
+func (s *Session) NewPage(ctx context.Context, launch Launch) (*drover.Page, error) {
+	c, err := s.Context(ctx, launch)
+	if err != nil {
+		return nil, err
+	}
+	// An interrupt must not leave a tab that the session does not know of.
+	page, err := c.NewPage(context.WithoutCancel(ctx))
+	if err == nil {
+		s.Select(page)
+	}
+	return page, err
+}
+
+// Page returns the active tab. A session without tabs gets a blank one; no other tab is ever taken in its place.
+func (s *Session) Page(ctx context.Context, launch Launch) (*drover.Page, error) {
+	if page := s.Active(); page != nil {
+		return page, nil
+	}
+	if closed := s.active.Load(); closed != nil || len(s.Pages()) > 0 {
+		return nil, drover.Errorf(drover.StateInvalid, "no tab is active: the last one was closed").
+			WithHint("`pages` and `page select`, or `go URL` for a new tab")
+	}
+	return s.NewPage(ctx, launch)
+}
+
+// Pages returns the session's tabs, without starting a browser.
+func (s *Session) Pages() []*drover.Page {
+	if c := s.Current(); c != nil {
+		return c.Pages()
+	}
+	return nil
+}
+
+// Find returns the tab with an index, or with an id that starts as given.
+func (s *Session) Find(which string) (*drover.Page, error) {
+	pages := s.Pages()
+	if index, err := strconv.Atoi(which); err == nil && index >= 0 && index < len(pages) {
+		return pages[index], nil
+	}
+	fitting := slices.DeleteFunc(pages, func(p *drover.Page) bool { return which == "" || !strings.HasPrefix(p.ID(), which) })
+	switch len(fitting) {
+	case 0:
+		return nil, drover.Errorf(drover.NoMatch, "session %s has no tab %s", s.Name, textfit.Quote(textfit.Cut(which, 40))).WithHint("`pages` lists the tabs")
+	case 1:
+		return fitting[0], nil
+	}
+	return nil, drover.Errorf(drover.Ambiguous, "%d tabs have an id that starts with %s", len(fitting), which).WithHint("`pages` lists the tabs")
+}
+
+// Select makes a tab the active one.
+func (s *Session) Select(page *drover.Page) {
+	s.earlier = slices.DeleteFunc(s.earlier, func(p *drover.Page) bool { return p == page || p.Err() != nil })
+	if was := s.active.Swap(page); was != nil && was != page {
+		s.earlier = append(s.earlier, was)
+	}
+}
+
+// ClosePage closes a tab. If it was the active one, the tab that was active before it is so again.
+func (s *Session) ClosePage(ctx context.Context, page *drover.Page) error {
+	if err := page.Close(ctx); err != nil || s.active.Load() != page {
+		return err
+	}
+	s.active.Store(nil)
+	for _, earlier := range slices.Backward(s.earlier) {
+		if earlier.Err() == nil {
+			s.Select(earlier)
+			break
+		}
+	}
+	return nil
+}
+
+// Quit closes the session's tabs and discards its cookies and storage. The session stays, and can start afresh.
+func (s *Session) Quit(ctx context.Context) error {
+	c := s.context.Swap(nil)
+	if c == nil {
+		return nil
+	}
+	ctx = context.WithoutCancel(ctx)
+	err := errors.Join(c.Close(ctx), s.manager.browsers.release(ctx, s.browser))
+	s.browser, s.earlier = nil, nil
+	s.active.Store(nil)
+	s.manager.changed()
+	return err
+}
+
+func (s *Session) close(ctx context.Context, cause error) error {
+	s.end(cause)
+	s.turn <- struct{}{}
+	defer func() { <-s.turn }()
+	return s.Quit(ctx)
+}

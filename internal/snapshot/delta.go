@@ -1,0 +1,193 @@
+package snapshot
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// NoChanges is the delta of two equal snapshots.
+const NoChanges = "(no changes)"
+
+// A delta shows this many added or changed lines, and this many removed ones.
+const (
+	maxAdded     = 40
+	maxRemoved   = 15
+	maxDeltaText = 200
+)
+
+type identity struct {
+	doc  Document
+	id   int
+	text bool
+}
+
+func (l *Line) identity() identity { return identity{l.Doc, l.ID, l.IsText()} }
+
+// content is what makes two lines differ. A move of the focus is no change to the page,
+// and a change of context shows as the text that changed.
+func (l Line) content() string {
+	l.States = strings.Trim(strings.Replace(l.States, "focused", "", 1), ", ")
+	l.Context = ""
+	var out strings.Builder
+	l.write(&out, math.MaxInt)
+	return out.String()
+}
+
+// Merge returns the lines of whole with those that seen also has put back as they were seen,
+// and those that only seen has added. It widens a partial snapshot into a baseline for [Delta].
+func Merge(seen, whole []Line) []Line {
+	covered := make(map[identity]bool, len(seen))
+	for i := range seen {
+		covered[seen[i].identity()] = !seen[i].IsText() || seen[i].Kind == Status
+	}
+	var merged []Line
+	for _, line := range seen {
+		if covered[line.identity()] {
+			merged = append(merged, line)
+		}
+	}
+	for _, line := range whole {
+		if !covered[line.identity()] {
+			merged = append(merged, line)
+		}
+	}
+	return merged
+}
+
+// pairing matches each line of a later snapshot with at most one of an earlier.
+type pairing struct {
+	before, after []Line
+	// earlier holds, for each later line, the index of its partner or -1.
+	earlier []int
+	taken   []bool
+}
+
+func pairBy[K comparable](p *pairing, key func(line *Line, index int, later bool) K) {
+	waiting := map[K][]int{}
+	for i := range p.before {
+		if !p.taken[i] {
+			k := key(&p.before[i], i, false)
+			waiting[k] = append(waiting[k], i)
+		}
+	}
+	for i := range p.after {
+		if p.earlier[i] >= 0 {
+			continue
+		}
+		if k := key(&p.after[i], i, true); len(waiting[k]) > 0 {
+			p.earlier[i], waiting[k] = waiting[k][0], waiting[k][1:]
+			p.taken[p.earlier[i]] = true
+		}
+	}
+}
+
+func contents(lines []Line) []string {
+	all := make([]string, len(lines))
+	for i := range lines {
+		all[i] = lines[i].content()
+	}
+	return all
+}
+
+// Delta lists what was added (+), changed (~) and removed (-), within bounds.
+func Delta(before, after []Line) string {
+	was, is := contents(before), contents(after)
+	content := func(index int, later bool) string {
+		if later {
+			return is[index]
+		}
+		return was[index]
+	}
+	p := &pairing{before: before, after: after, earlier: make([]int, len(after)), taken: make([]bool, len(before))}
+	for i := range p.earlier {
+		p.earlier[i] = -1
+	}
+	type key struct {
+		identity
+		content, context string
+	}
+	// The same element; then what was redrawn as it was; then text that changed in place.
+	pairBy(p, func(l *Line, i int, later bool) key {
+		if l.IsText() {
+			return key{identity: l.identity(), content: content(i, later)}
+		}
+		return key{identity: l.identity()}
+	})
+	pairBy(p, func(l *Line, i int, later bool) key { return key{content: content(i, later), context: l.Context} })
+	pairBy(p, func(l *Line, _ int, _ bool) identity { return l.identity() })
+
+	var news, redrawn, removed []func(*strings.Builder)
+	for i, line := range after {
+		switch j := p.earlier[i]; {
+		case j < 0:
+			news = append(news, marked("+ ", line, ""))
+		case was[j] != is[i]:
+			line.Name = fromDifference(before[j], line)
+			news = append(news, marked("~ ", line, ""))
+		case !line.IsText() && before[j].identity() != line.identity():
+			if old := before[j].Doc.Issued(before[j].ID); old > 0 {
+				redrawn = append(redrawn, marked("~ ", line, " (was e"+strconv.Itoa(old)+")"))
+			}
+		}
+	}
+	for j, line := range before {
+		if !p.taken[j] {
+			removed = append(removed, gone(line))
+		}
+	}
+	var out strings.Builder
+	writeBounded(&out, removed, maxRemoved, "removed")
+	writeBounded(&out, append(news, redrawn...), maxAdded, "added or changed; take a snapshot to see them")
+	if out.Len() == 0 {
+		return NoChanges
+	}
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+func marked(sign string, line Line, suffix string) func(*strings.Builder) {
+	return func(out *strings.Builder) {
+		out.WriteString(sign)
+		line.writeWithRef(out, maxDeltaText)
+		out.WriteString(suffix)
+	}
+}
+
+// gone writes a removed line briefly. It gets no ref if it never had one.
+func gone(line Line) func(*strings.Builder) {
+	return func(out *strings.Builder) {
+		out.WriteString("- ")
+		if ref := line.Doc.Issued(line.ID); ref > 0 && !line.IsText() {
+			out.WriteString("e" + strconv.Itoa(ref) + ": ")
+		}
+		(&Line{Kind: line.Kind, Role: line.Role, Name: line.Name, Context: line.Context}).write(out, 80)
+	}
+}
+
+func writeBounded(out *strings.Builder, lines []func(*strings.Builder), limit int, what string) {
+	for _, write := range lines[:min(limit, len(lines))] {
+		write(out)
+		out.WriteByte('\n')
+	}
+	if len(lines) > limit {
+		fmt.Fprintf(out, "… %d more %s\n", len(lines)-limit, what)
+	}
+}
+
+// fromDifference starts a long text shortly before where it changed, so that the cut does not hide the change.
+func fromDifference(before, after Line) string {
+	same := 0
+	for same < len(before.Name) && same < len(after.Name) && before.Name[same] == after.Name[same] {
+		same++
+	}
+	if !after.IsText() || same < maxDeltaText/2 || len(after.Name) <= maxDeltaText {
+		return after.Name
+	}
+	start := same - maxDeltaText/4
+	for !utf8.RuneStart(after.Name[start]) {
+		start--
+	}
+	return "…" + after.Name[start:]
+}

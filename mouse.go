@@ -1,0 +1,99 @@
+package drover
+
+import (
+	"context"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/notify"
+)
+
+// Mouse is a page's mouse, for canvases and gestures that no element stands for.
+// Its input goes to whatever is at the point. Points are CSS pixels of the viewport.
+type Mouse struct{ page *Page }
+
+// Mouse returns the page's mouse.
+func (p *Page) Mouse() Mouse { return Mouse{p} }
+
+// Move moves the pointer, dragging if a button is down.
+func (m Mouse) Move(ctx context.Context, x, y float64) error {
+	return m.send(ctx, "mouse move", &driver.Point{x, y}, "", driver.Mouse{Action: driver.Move})
+}
+
+// Click moves the pointer and clicks. button is "left", "middle" or "right"; "" is left.
+func (m Mouse) Click(ctx context.Context, x, y float64, button string) error {
+	return m.send(ctx, "mouse click", &driver.Point{x, y}, button,
+		driver.Mouse{Action: driver.Move}, driver.Mouse{Action: driver.Press}, driver.Mouse{Action: driver.Release})
+}
+
+// Down presses a button where the pointer is.
+func (m Mouse) Down(ctx context.Context, button string) error {
+	return m.send(ctx, "mouse down", nil, button, driver.Mouse{Action: driver.Press})
+}
+
+// Up releases a button where the pointer is.
+func (m Mouse) Up(ctx context.Context, button string) error {
+	return m.send(ctx, "mouse up", nil, button, driver.Mouse{Action: driver.Release})
+}
+
+// Wheel turns the wheel where the pointer is, and returns once scrolling has stopped.
+func (m Mouse) Wheel(ctx context.Context, deltaX, deltaY float64) error {
+	return m.send(ctx, "mouse wheel", nil, "", driver.Mouse{Action: driver.Wheel, Delta: driver.Point{deltaX, deltaY}})
+}
+
+type pageMetrics struct {
+	ScrollX    float64 `json:"scrollX"`
+	ScrollY    float64 `json:"scrollY"`
+	Width      float64 `json:"width"`
+	Height     float64 `json:"height"`
+	PageWidth  float64 `json:"pageWidth"`
+	PageHeight float64 `json:"pageHeight"`
+}
+
+func (m Mouse) send(ctx context.Context, name string, to *driver.Point, button string, events ...driver.Mouse) error {
+	p := m.page
+	return p.act(ctx, name, func(op *operation) error {
+		button, err := mouseButton(button)
+		if err != nil {
+			return err
+		}
+		return op.perform(p.Root(), func(args) (*delivery, error) {
+			var size pageMetrics
+			d, err := op.call(p.main, "metrics", nil, &size)
+			if err != nil {
+				return nil, err
+			}
+			if to != nil && (to[0] < 0 || to[1] < 0 || to[0] >= size.Width || to[1] >= size.Height) {
+				return nil, Errorf(InvalidArgument, "the point %g,%g is outside the viewport of %gx%g", to[0], to[1], size.Width, size.Height).
+					WithHint("scroll first; points count from the viewport's corner")
+			}
+			op.disarm([]*document{d})
+			return &delivery{on: element{doc: d}, unguarded: true, send: func() error {
+				err := op.input(d, notify.Read(&p.context.mu, func() []driver.InputEvent { return p.track(to, button, events) })...)
+				if err == nil && events[0].Action == driver.Wheel {
+					return op.callIn(d, "scrollEnd", nil, nil)
+				}
+				return err
+			}}, nil
+		})
+	})
+}
+
+// track completes mouse events from the pointer's state, and updates that. The caller holds the mutex.
+func (p *Page) track(to *driver.Point, button string, events []driver.Mouse) (complete []driver.InputEvent) {
+	if to != nil {
+		p.pointer = *to
+	}
+	for _, event := range events {
+		event.At, event.InFrame, event.Modifiers = p.pointer, p.pointer, p.modifiers
+		switch event.Action {
+		case driver.Press:
+			event.Button, event.Count, p.button = button, 1, button
+		case driver.Release:
+			event.Button, event.Count, p.button = button, 1, ""
+		default:
+			event.Button = p.button
+		}
+		complete = append(complete, event)
+	}
+	return complete
+}

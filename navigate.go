@@ -1,0 +1,240 @@
+package drover
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/notify"
+	"github.com/drover-browser/drover/internal/secret"
+	"github.com/drover-browser/drover/internal/textfit"
+)
+
+// LoadState is how far a page has loaded.
+type LoadState string
+
+// The load states. Network idle is the load event and then 500 ms without an open
+// request, not counting event streams, WebSockets and media.
+const (
+	DOMContentLoaded LoadState = "domcontentloaded"
+	Load             LoadState = "load"
+	NetworkIdle      LoadState = "networkidle"
+)
+
+const (
+	idleTime = 500 * time.Millisecond
+	// Without a load state to wait for, a page that is parsed and still loading after this long is good enough.
+	loadPatience = 5 * time.Second
+	// A page that has not answered for this long when it is to be left has its script stopped.
+	scriptPatience = 1500 * time.Millisecond
+)
+
+// Visit is the page that a navigation arrived at.
+type Visit struct {
+	// URL has its secrets masked.
+	URL   string
+	Title string
+	// Status is the HTTP status, or 0 when there is none or the browser does not tell.
+	Status int
+}
+
+// NormalizeURL gives an address the scheme that a person would mean: http for a local or
+// numeric host or one with a port, https for any other.
+func NormalizeURL(address string) (string, error) {
+	invalid := func(why string) (string, error) {
+		return "", Errorf(InvalidArgument, "%s is not an address: %s", textfit.Quote(shownURL(address)), why).
+			WithHint("write it like https://example.com/, localhost:3000 or file:///path/page.html")
+	}
+	address = strings.TrimSpace(address)
+	scheme, rest, _ := strings.Cut(address, ":")
+	switch scheme = strings.ToLower(scheme); {
+	case scheme == "javascript":
+		return invalid("use eval to run a script")
+	case scheme == "about" || scheme == "data" || scheme == "blob" || scheme == "file" || scheme == "view-source":
+		return address, nil
+	}
+	full := address
+	if !strings.HasPrefix(rest, "//") || strings.ContainsAny(scheme, "/?#") {
+		full = "http://" + address
+	}
+	// Browsers take paths and queries that net/url does not.
+	start := strings.Index(full, "//") + 2
+	parsed, err := url.Parse(full[:start+strings.IndexAny(full[start:]+"/", "/?#")])
+	if err != nil || strings.Trim(parsed.Hostname(), ".") == "" {
+		return invalid("it has no valid host")
+	}
+	host := parsed.Hostname()
+	local := !strings.Contains(host, ".") || strings.HasSuffix(host, ".localhost") || net.ParseIP(host) != nil
+	if full != address && (parsed.Port() == "443" || (!local && parsed.Port() == "")) {
+		return "https://" + address, nil
+	}
+	return full, nil
+}
+
+// Go opens an address and waits for the load state, if one is given. Otherwise it waits for the
+// load event, but settles for a parsed page after 5 seconds. An HTTP error page is no failure.
+func (p *Page) Go(ctx context.Context, address string, until ...LoadState) (Visit, error) {
+	address, err := NormalizeURL(address)
+	if err != nil {
+		return Visit{}, explain("go", err)
+	}
+	return p.navigate(ctx, "go "+shownURL(address), until, func(op *operation) error { return p.driver.Navigate(op.ctx, address) })
+}
+
+// Back goes one entry back in the tab's history.
+func (p *Page) Back(ctx context.Context) (Visit, error) { return p.traverse(ctx, "back", -1) }
+
+// Forward goes one entry forward in the tab's history.
+func (p *Page) Forward(ctx context.Context) (Visit, error) { return p.traverse(ctx, "forward", 1) }
+
+// Reload loads the page again.
+func (p *Page) Reload(ctx context.Context) (Visit, error) { return p.traverse(ctx, "reload", 0) }
+
+func (p *Page) traverse(ctx context.Context, name string, delta int) (Visit, error) {
+	return p.navigate(ctx, name, nil, func(op *operation) error {
+		since := op.now()
+		if err := p.driver.Traverse(op.ctx, delta); errors.Is(err, driver.ErrNoHistory) {
+			return Errorf(NavigationFailed, "the tab's history has no page to go %s to", name).WithHint("use go")
+		} else if err != nil {
+			return err
+		}
+		var arrived bool
+		ended, err := op.until(op.deadline, func() bool {
+			for _, f := range p.frames {
+				arrived = arrived || f.committedAt > since && (f == p.main || delta != 0) || f.steppedAt > since && delta != 0
+			}
+			return arrived || op.keptByDialog() || (p.main.navigatingAt > since && !p.main.isNavigating())
+		})
+		switch {
+		case err != nil || arrived:
+			return err
+		case ended:
+			return &driver.NavigationError{Reason: "the browser gave it up"}
+		}
+		return context.DeadlineExceeded
+	})
+}
+
+// keptByDialog reports whether this call dismissed a beforeunload dialog. The caller holds the mutex.
+func (op *operation) keptByDialog() bool {
+	return op.dialog != nil && op.dialog.Type == "beforeunload" && op.dialog.Answer == "dismissed"
+}
+
+func (p *Page) navigate(ctx context.Context, name string, until []LoadState, start func(*operation) error) (visit Visit, err error) {
+	err = p.do(ctx, name, func(op *operation) error {
+		op.allow(op.settings.LoadTimeout)
+		began, since := time.Now(), op.now()
+		stop := op.freeFromScript()
+		err := start(op)
+		stop()
+		if failed, ok := errors.AsType[*driver.NavigationError](err); ok {
+			return op.explainNavigation(failed, since)
+		} else if err != nil {
+			return err
+		}
+		if err := op.awaitLoad(until, began.Add(loadPatience)); err != nil {
+			return err
+		}
+		if visit.Title, err = op.title(); err != nil {
+			return err
+		}
+		arrived := notify.Read(&p.context.mu, func() frame { return *p.main })
+		if visit.URL, visit.Status = secret.URL(arrived.url), arrived.status; arrived.failure != "" {
+			return Errorf(NavigationFailed, "%s", arrived.failure).With("reason", arrived.failure).WithHint("%s", adviceOn(arrived.failure))
+		}
+		return nil
+	})
+	return visit, err
+}
+
+func adviceOn(failure string) string {
+	switch {
+	case strings.Contains(failure, "REFUSED"):
+		return "nothing listens there: start the server, or check the port"
+	case strings.Contains(failure, "CERT"):
+		return "the certificate is not trusted; for a test server, start the session with --browser-arg=--ignore-certificate-errors"
+	}
+	return "check the address and the network"
+}
+
+func (op *operation) explainNavigation(failed *driver.NavigationError, since int) error {
+	c := op.page.context
+	switch {
+	case notify.Read(&c.mu, op.keptByDialog):
+		return Errorf(NavigationFailed, "the page asked before being left (beforeunload), and the question was dismissed").
+			WithHint("to leave and lose what is unsaved, pass --on-dialog accept")
+	case failed.Download:
+		var saved []Download
+		_, _ = op.until(time.Now().Add(requestPatience), func() bool { // the error stands either way
+			saved = c.news.Downloads
+			return len(saved) > 0 && !c.downloading(since)
+		})
+		return Errorf(NavigationFailed, "the address is a download, not a page").With("downloads", saved).
+			WithHint("the file is saved under %s", c.options.DownloadDir)
+	}
+	return Errorf(NavigationFailed, "it gave no page: %s", failed.Reason).With("reason", failed.Reason).WithHint("%s", adviceOn(failed.Reason))
+}
+
+// freeFromScript stops a script that would keep the page from being left. The returned function calls that off.
+func (op *operation) freeFromScript() (stop func()) {
+	p := op.page
+	interrupter, ok := p.driver.(driver.Interrupter)
+	if !ok {
+		return func() {}
+	}
+	ctx, cancel := context.WithCancel(op.ctx)
+	var working sync.WaitGroup
+	stuck := interrupter.Probe()
+	working.Go(func() {
+		if sleep(ctx, min(scriptPatience, op.timeout/2)) == nil && stuck() {
+			_ = interrupter.Interrupt(ctx) // if it fails, the navigation times out
+		}
+	})
+	return func() {
+		cancel()
+		working.Wait()
+	}
+}
+
+// awaitLoad waits for a load state. With none given, a page that is parsed will do from the time of impatience on.
+func (op *operation) awaitLoad(until []LoadState, impatience time.Time) error {
+	p, f := op.page, op.page.main
+	state := Load
+	if len(until) > 0 {
+		state = until[0]
+	}
+	if state != DOMContentLoaded && state != Load && state != NetworkIdle {
+		return Errorf(InvalidArgument, "unknown load state %q: use load, domcontentloaded or networkidle", state)
+	}
+	if op.deadline.Before(impatience) {
+		impatience = op.deadline
+	}
+	var open []*request
+	reached, err := op.until(op.deadline, func() bool {
+		open = p.awaited(0)
+		switch {
+		case f.isNavigating() || !f.parsed:
+			return false
+		case len(until) == 0 && !f.loaded:
+			op.outcome.Loading = !time.Now().Before(impatience)
+			return op.outcome.Loading
+		case state == NetworkIdle:
+			return f.loaded && len(open) == 0 && time.Since(p.quietSince) >= idleTime
+		}
+		return state == DOMContentLoaded || f.loaded
+	})
+	if err != nil || reached {
+		return err
+	}
+	e := Errorf(Timeout, "the page had not reached %s after %s", state, op.timeout).
+		WithHint("wait for the element that you need instead, or raise --timeout")
+	if len(open) > 0 {
+		e.Message += "; still loading " + shownURL(open[0].url)
+	}
+	return e
+}

@@ -1,0 +1,144 @@
+package drover
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"time"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/keys"
+	"github.com/drover-browser/drover/internal/notify"
+)
+
+// Page is one tab.
+type Page struct {
+	context     *Context
+	driver      driver.Page
+	id          string
+	main        *frame
+	ownsContext bool
+
+	// What follows is guarded by the context's mutex.
+	ended  error
+	frames map[driver.FrameID]*frame
+	// running holds the calls under way, which a dialog or the tab's end interrupts.
+	running []*operation
+	dialog  *Dialog
+	// The context's clock at the last request for a popup, and at the last request that an action would wait for.
+	popupAt, requestAt int
+	popupURL           string
+	// quietSince is when the last such request ended.
+	quietSince time.Time
+	// The mouse and keyboard, as drover has left them.
+	pointer   driver.Point
+	button    string
+	modifiers keys.Modifiers
+	seen      observed
+}
+
+// frame is what the events have told of one frame.
+type frame struct {
+	id      driver.FrameID
+	url     string
+	status  int
+	failure string
+	parsed  bool
+	loaded  bool
+	// heading is where the frame is going; it is nil when no navigation is under way.
+	heading *heading
+	// The context's clock when the last navigation began, gave a document, changed the address,
+	// and stayed within the document.
+	navigatingAt, committedAt, movedAt, steppedAt int
+	doc                                           *document
+	// owner is the iframe element that holds the frame, once drover has entered it.
+	owner element
+}
+
+type heading struct {
+	url string
+	// tentative is when the page asked, until the browser has taken the navigation up.
+	tentative time.Time
+}
+
+func newPage(c *Context, opened driver.PageOpened) *Page {
+	// Short ids cost fewer tokens, and a hash makes any prefix of one as telling as the next.
+	sum := sha256.Sum256([]byte(opened.Page.ID()))
+	p := &Page{context: c, driver: opened.Page, id: "t" + hex.EncodeToString(sum[:])[:5], frames: map[driver.FrameID]*frame{}}
+	p.main = p.frame(opened.Page.MainFrame())
+	p.main.url, p.main.parsed, p.main.loaded = opened.URL, true, true
+	return p
+}
+
+// frame returns the record of a frame, making it if need be. The caller holds the mutex.
+func (p *Page) frame(id driver.FrameID) *frame {
+	if p.frames[id] == nil {
+		p.frames[id] = &frame{id: id}
+	}
+	return p.frames[id]
+}
+
+// ID returns a short id for the tab.
+func (p *Page) ID() string { return p.id }
+
+// Context returns the context that the tab belongs to.
+func (p *Page) Context() *Context { return p.context }
+
+// URL returns the address of the page.
+func (p *Page) URL() string {
+	return notify.Read(&p.context.mu, func() string { return p.main.url })
+}
+
+// Err returns nil while the tab is open. After that it says why it is not:
+// [BrowserLost] for a crash, [StateInvalid] when it was closed.
+func (p *Page) Err() error {
+	return explain("tab "+p.id, notify.Read(&p.context.mu, func() error { return p.ended }))
+}
+
+// Title returns the page's title.
+func (p *Page) Title(ctx context.Context) (title string, err error) {
+	err = p.do(ctx, "title", func(op *operation) (err error) {
+		title, err = op.title()
+		return err
+	})
+	return title, err
+}
+
+func (op *operation) title() (title string, err error) {
+	err = op.retry(func() (err error) {
+		title, err = op.page.driver.Run(op.ctx, op.page.main.id, "document.title")
+		return err
+	})
+	return title, err
+}
+
+// SetViewport resizes the page.
+func (p *Page) SetViewport(ctx context.Context, size Viewport) error {
+	return p.do(ctx, "set the viewport", func(op *operation) error { return p.driver.SetViewport(op.ctx, driver.Size(size)) })
+}
+
+// Close closes the tab without asking the page.
+func (p *Page) Close(ctx context.Context) error {
+	if p.ownsContext {
+		return p.context.Close(ctx)
+	}
+	if p.Err() != nil {
+		return nil
+	}
+	return bounded(ctx, "close tab "+p.id, p.driver.Close)
+}
+
+// end fails all that is running in the tab. The caller holds the mutex.
+func (p *Page) end(cause error) {
+	c := p.context
+	p.ended, p.dialog, p.seen = cause, nil, observed{}
+	c.pages = slices.DeleteFunc(c.pages, func(other *Page) bool { return other == p })
+	c.forgetRequests(func(r *request) bool { return r.page == p })
+	for _, f := range p.frames {
+		f.retireDocument()
+	}
+	for _, op := range p.running {
+		op.interrupt(cause)
+	}
+}

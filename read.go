@@ -1,0 +1,253 @@
+package drover
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/engine"
+)
+
+// Span is a part of a long text, in UTF-16 units, or of a list. The zero value is all of it.
+type Span struct{ Offset, Limit int }
+
+func (s Span) args() args { return args{"offset": max(0, s.Offset), "limit": max(0, s.Limit)} }
+
+// Excerpt is a span of an element's text or markup.
+type Excerpt struct {
+	Text string `json:"text"`
+	// Next is the offset of what follows, or 0 at the end.
+	Next int `json:"next"`
+	// Count is how many elements matched. The first was read.
+	Count int `json:"count"`
+	// Hidden is set when the element is not rendered, and so has no text.
+	Hidden bool `json:"hidden"`
+}
+
+// read waits for a match and runs an engine method on it.
+func (l Locator) read(ctx context.Context, verb, method string, with args, result any) error {
+	return l.page.do(ctx, l.named(verb), func(op *operation) error {
+		_, err := op.poll(l, method, with, result)
+		return err
+	})
+}
+
+// ReadText returns the rendered text of the first match, shadow roots included and secrets masked.
+func (l Locator) ReadText(ctx context.Context, span Span) (text Excerpt, err error) {
+	err = l.read(ctx, "text", "text", span.args(), &text)
+	return text, err
+}
+
+// InnerText is all of [Locator.ReadText].
+func (l Locator) InnerText(ctx context.Context) (string, error) {
+	excerpt, err := l.ReadText(ctx, Span{})
+	return excerpt.Text, err
+}
+
+// ReadHTML returns the live markup of the first match, shadow roots included and secrets masked.
+func (l Locator) ReadHTML(ctx context.Context, span Span) (html Excerpt, err error) {
+	err = l.read(ctx, "html", "html", span.args(), &html)
+	return html, err
+}
+
+// Matches waits for a match, then describes a span of them, each with a ref, and counts them all.
+func (l Locator) Matches(ctx context.Context, span Span) (matches []Match, count int, err error) {
+	err = l.page.do(ctx, l.named("find"), func(op *operation) error {
+		return op.hintAtFrames(l, op.retry(func() error {
+			var found struct {
+				Count   int            `json:"count"`
+				Matches []engine.Brief `json:"matches"`
+			}
+			d, err := op.ask(l, "find", span.args(), &found)
+			if err == nil && found.Count == 0 {
+				return noMatch()
+			}
+			matches, count = make([]Match, len(found.Matches)), found.Count
+			for i, brief := range found.Matches {
+				matches[i] = d.match(brief)
+			}
+			return err
+		}))
+	})
+	return matches, count, err
+}
+
+// Count returns how many elements match now, hidden ones too. It does not wait.
+func (l Locator) Count(ctx context.Context) (count int, err error) {
+	err = l.read(ctx, "count", "count", nil, &count)
+	return count, err
+}
+
+// Reading is one value of the first match.
+type Reading struct {
+	Value string
+	// Present is false for an attribute that the element lacks.
+	Present bool
+	// Count is how many elements matched.
+	Count int
+}
+
+// ReadOption changes how a value is read.
+type ReadOption func(*readOptions)
+
+type readOptions struct{ reveal bool }
+
+// Reveal gives a secret as it is, not masked.
+func Reveal() ReadOption { return func(o *readOptions) { o.reveal = true } }
+
+func reveals(options []ReadOption) bool {
+	var how readOptions
+	for _, option := range options {
+		option(&how)
+	}
+	return how.reveal
+}
+
+// Attribute reads an attribute of the first match.
+func (l Locator) Attribute(ctx context.Context, name string, options ...ReadOption) (Reading, error) {
+	var got struct {
+		Value *string `json:"value"`
+		Count int     `json:"count"`
+	}
+	err := l.read(ctx, "attr", "attribute", args{"name": name, "reveal": reveals(options)}, &got)
+	if got.Value == nil {
+		return Reading{Count: got.Count}, err
+	}
+	return Reading{Value: *got.Value, Present: true, Count: got.Count}, err
+}
+
+// Value reads what the first match, a field, holds.
+func (l Locator) Value(ctx context.Context, options ...ReadOption) (Reading, error) {
+	got, err := l.firstFacts(ctx, "value", "value")
+	if !reveals(options) {
+		got.Value = got.shown(got.Value)
+	}
+	return Reading{Value: got.Value, Present: err == nil, Count: got.Count}, err
+}
+
+// IsVisible reports whether the first match is visible now. No match is false.
+func (l Locator) IsVisible(ctx context.Context) (visible bool, err error) {
+	err = l.page.do(ctx, l.named("is visible"), func(op *operation) error {
+		return op.retry(func() error {
+			got, err := op.facts(l, args{"want": "state"}, false)
+			visible = got.Visible > 0
+			return err
+		})
+	})
+	return visible, err
+}
+
+// IsEnabled reports whether the first match is enabled.
+func (l Locator) IsEnabled(ctx context.Context) (bool, error) {
+	got, err := l.firstFacts(ctx, "is enabled", "state")
+	return got.Enabled, err
+}
+
+// IsChecked reports whether the first match is checked.
+func (l Locator) IsChecked(ctx context.Context) (bool, error) {
+	got, err := l.firstFacts(ctx, "is checked", "state")
+	if err == nil && got.Checked == "" {
+		err = explain(l.named("is checked"), Errorf(NotActionable, "%s is not a checkbox, radio button or switch", spoken(got.Element)).
+			With("reason", "wrong-kind").WithHint("name the control itself"))
+	}
+	return got.Checked == "true", err
+}
+
+// facts are those of the engine's reads.ts.
+type facts struct {
+	Count   int           `json:"count"`
+	Visible int           `json:"visible"`
+	Enabled bool          `json:"enabled"`
+	Checked string        `json:"checked"`
+	Value   string        `json:"value"`
+	Text    *string       `json:"text"`
+	Secret  bool          `json:"secret"`
+	Element *engine.Brief `json:"element"`
+}
+
+// facts asks once. With mayBeGone, a ref whose element or page has gone counts as no match.
+func (op *operation) facts(l Locator, with args, mayBeGone bool) (got facts, err error) {
+	_, err = op.ask(l, "facts", with, &got)
+	if e, ok := errors.AsType[*Error](err); ok && mayBeGone && (e.Detail["reason"] == "detached" || e.Detail["reason"] == "document-changed") {
+		return facts{}, nil
+	}
+	return got, err
+}
+
+func (l Locator) firstFacts(ctx context.Context, verb, want string) (got facts, err error) {
+	err = l.page.do(ctx, l.named(verb), func(op *operation) error {
+		return op.hintAtFrames(l, op.retry(func() (err error) {
+			if got, err = op.facts(l, args{"want": want}, false); err == nil && got.Count == 0 {
+				return noMatch()
+			}
+			return err
+		}))
+	})
+	return got, err
+}
+
+// Box is a rectangle in CSS pixels of the tab's viewport.
+type Box struct {
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+}
+
+// Box returns where the first match is, also when it is inside a frame.
+func (l Locator) Box(ctx context.Context) (box Box, err error) {
+	err = l.page.do(ctx, l.named("box"), func(op *operation) (err error) {
+		box, _, err = op.box(l, false)
+		return err
+	})
+	return box, err
+}
+
+// ScrollIntoView scrolls the element to the middle of the viewport, and lets the page react.
+func (l Locator) ScrollIntoView(ctx context.Context) error {
+	return l.page.act(ctx, l.named("scroll"), func(op *operation) error {
+		return op.perform(l, func(args) (*delivery, error) {
+			_, el, err := op.measure(l, true)
+			// The page hears of a scroll at its next frame.
+			return &delivery{on: el, unguarded: true, send: func() error { return op.callIn(el.doc, "nextFrame", nil, nil) }}, err
+		})
+	})
+}
+
+func (op *operation) box(l Locator, reveal bool) (box Box, el element, err error) {
+	err = op.retry(func() (err error) {
+		box, el, err = op.measure(l, reveal)
+		return err
+	})
+	return box, el, op.hintAtFrames(l, err)
+}
+
+func (op *operation) measure(l Locator, reveal bool) (Box, element, error) {
+	var found struct {
+		ID     int            `json:"id"`
+		Points []driver.Point `json:"points"`
+	}
+	d, err := op.ask(l, "corners", args{"reveal": reveal, "lenient": true}, &found)
+	if err != nil {
+		return Box{}, element{}, err
+	}
+	owners, err := op.owners(d)
+	for _, owner := range owners {
+		if reveal && err == nil {
+			// A frame in another process scrolls its parents in its own time.
+			err = op.callIn(owner.doc, "scrollEnd", nil, nil)
+		}
+		if err == nil {
+			err = op.callIn(owner.doc, "outOfFrame", args{"id": owner.id, "points": found.Points}, &found.Points)
+		}
+	}
+	low, high := driver.Point{math.Inf(1), math.Inf(1)}, driver.Point{math.Inf(-1), math.Inf(-1)}
+	for _, point := range found.Points {
+		for axis, at := range point {
+			low[axis], high[axis] = min(low[axis], at), max(high[axis], at)
+		}
+	}
+	round := func(n float64) float64 { return math.Round(100*n) / 100 }
+	return Box{X: round(low[0]), Y: round(low[1]), Width: round(high[0] - low[0]), Height: round(high[1] - low[1])}, element{d, found.ID}, err
+}

@@ -1,0 +1,175 @@
+package drover
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/selector"
+)
+
+// scope is a frame and the steps of a target that remain to be taken in it.
+type scope struct {
+	frame *frame
+	steps []selector.Step
+	// doc is set when the first step is an element of that document.
+	doc *document
+}
+
+// ask runs an engine method on what a locator matches, following it into frames,
+// and returns the document that answered.
+func (op *operation) ask(l Locator, method string, with args, result any) (*document, error) {
+	start, err := op.scopeOf(l)
+	var d *document
+	if err == nil {
+		d, err = op.askIn(start, method, with, result)
+	}
+	r, refused := errors.AsType[*refusal](err)
+	if start.doc != nil && l.pinned.doc == nil {
+		switch ref := l.steps[0].Index; {
+		case refused && r.Kind == "stale" && (r.doc == start.doc || r.Reason != "detached"):
+			return nil, staleRef(ref, r.Reason)
+		case errors.Is(err, driver.ErrNoDocument):
+			if _, gone := op.frameOf(start.doc); gone != nil {
+				return nil, staleRef(ref, "document-changed")
+			}
+		}
+	}
+	if refused {
+		return d, r.worded()
+	}
+	return d, err
+}
+
+func (op *operation) scopeOf(l Locator) (scope, error) {
+	s := scope{frame: op.page.main, steps: l.steps}
+	if l.err != nil || len(l.steps) == 0 || l.steps[0].Kind != selector.Ref {
+		return s, l.err
+	}
+	el, err := l.pinned, error(nil)
+	if el.doc == nil {
+		if el, err = op.page.lookUp(l.steps[0]); err != nil {
+			return s, err
+		}
+	}
+	s.doc, s.steps = el.doc, slices.Clone(l.steps)
+	s.steps[0].Index = el.id
+	s.frame, err = op.frameOf(el.doc)
+	return s, err
+}
+
+func (op *operation) askIn(s scope, method string, with args, result any) (*document, error) {
+	request := args{"steps": s.steps}
+	maps.Copy(request, with)
+	if s.doc != nil {
+		request["doc"] = s.doc.token
+	}
+	d, err := op.call(s.frame, method, request, result)
+	r, refused := errors.AsType[*refusal](err)
+	if !refused || r.Kind != "frames" {
+		return d, err
+	}
+	inner, err := op.chooseFrame(r, s.steps[r.Step:])
+	if err != nil {
+		return nil, err
+	}
+	return op.askIn(inner, method, with, result)
+}
+
+// chooseFrame picks, among the frames that a step matched, the one in which the rest matches.
+func (op *operation) chooseFrame(r *refusal, rest []selector.Step) (scope, error) {
+	var entered, holding []scope
+	fitting := *r
+	fitting.Kind, fitting.Others = "ambiguous", nil
+	for _, owner := range r.Others {
+		f, err := op.enter(element{r.doc, owner.ID})
+		if err != nil {
+			if len(r.Others) > 1 && errors.Is(err, driver.ErrNoDocument) {
+				continue
+			}
+			return scope{}, err
+		}
+		inner := scope{frame: f, steps: rest}
+		if entered = append(entered, inner); len(r.Others) > 1 && op.matchesIn(inner) {
+			holding, fitting.Others = append(holding, inner), append(fitting.Others, owner)
+		}
+	}
+	switch fitting.Count = len(holding); {
+	case len(holding) > 1:
+		return scope{}, &fitting
+	case len(holding) == 1:
+		return holding[0], nil
+	case len(entered) == 0:
+		return scope{}, driver.ErrNoDocument
+	}
+	return entered[0], nil
+}
+
+// A frame that takes longer than this to answer a side question is passed over.
+const framePatience = time.Second
+
+func (op *operation) matchesIn(s scope) bool {
+	count := 0
+	op.briefly(framePatience, func(side *operation) {
+		_, _ = side.askIn(s, "count", nil, &count) // no answer counts as no match
+	})
+	return count > 0
+}
+
+// poll is ask, repeated while the reason for its failure may pass.
+func (op *operation) poll(l Locator, method string, with args, result any) (d *document, err error) {
+	err = op.retry(func() (err error) {
+		d, err = op.ask(l, method, with, result)
+		return err
+	})
+	return d, op.hintAtFrames(l, err)
+}
+
+// hintAtFrames tells, for a target that matched nothing, of a frame in which it would.
+func (op *operation) hintAtFrames(l Locator, err error) error {
+	if e, ok := errors.AsType[*Error](err); ok && e.Detail == nil {
+		return op.hintAtFramesFor(l, err, NoMatch)
+	}
+	return err
+}
+
+// hintAtFramesFor does that for a failure that has another code.
+func (op *operation) hintAtFramesFor(l Locator, err error, code Code) error {
+	e, ok := errors.AsType[*Error](err)
+	if !ok || e.Code != code || len(l.steps) == 0 || l.steps[0].Kind == selector.Ref {
+		return err
+	}
+	op.briefly(grace, func(side *operation) {
+		if owner, found := side.frameHolding(op.page.main, l.steps); found {
+			ref := refName(owner.doc, owner.id)
+			e.With("frame", ref).WithHint("it matches inside the frame %s, which a target enters only when told to: '%s >> %s'", ref, ref, l.text)
+		}
+	})
+	return err
+}
+
+func (op *operation) frameHolding(parent *frame, steps []selector.Step) (element, bool) {
+	var owners []struct {
+		ID int `json:"id"`
+	}
+	d, err := op.call(parent, "frames", nil, &owners)
+	if err != nil {
+		return element{}, false
+	}
+	for _, listed := range owners {
+		owner := element{d, listed.ID}
+		f, err := op.enter(owner)
+		if err != nil {
+			continue
+		}
+		if op.matchesIn(scope{frame: f, steps: steps}) {
+			return owner, true
+		}
+		if deeper, found := op.frameHolding(f, steps); found {
+			return deeper, true
+		}
+	}
+	return element{}, false
+}

@@ -1,0 +1,169 @@
+package drover
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/drover-browser/drover/internal/textfit"
+)
+
+// Select chooses options by value, else by label, in a native select, an ARIA combobox or
+// listbox, or a radio group, and verifies the choice.
+func (l Locator) Select(ctx context.Context, values ...string) error {
+	return l.page.act(ctx, l.named("select"), func(op *operation) error { return op.choose(l, values) })
+}
+
+// widget is a custom select; see the engine's options.ts.
+type widget struct {
+	element
+	open bool
+}
+
+func (op *operation) choose(l Locator, values []string) error {
+	if len(values) == 0 {
+		return Errorf(InvalidArgument, "no value was given")
+	}
+	var custom *widget
+	err := op.perform(l, func(arming args) (*delivery, error) {
+		arming["values"] = values
+		var choice struct {
+			ID     int      `json:"id"`
+			Values []string `json:"values"`
+			Open   bool     `json:"open"`
+		}
+		doc, err := op.ask(l, "choose", arming, &choice)
+		if err != nil || choice.Values == nil {
+			custom = &widget{element{doc, choice.ID}, choice.Open}
+			return nil, err
+		}
+		custom = nil
+		return &delivery{on: element{doc, choice.ID}, unguarded: true, read: "values", assumed: aftermath{Values: choice.Values},
+			verify: func(seen aftermath) error { return op.verifySelected(choice.Values, seen.Values) }}, nil
+	})
+	if err != nil || custom == nil || op.life.Err() != nil {
+		return err
+	}
+	var chosen []string
+	for _, value := range values {
+		taken, err := op.chooseIn(custom, value)
+		if err != nil {
+			return err
+		}
+		chosen = append(chosen, taken)
+	}
+	op.outcome.Field = &FieldValue{Value: strings.Join(chosen, ",")}
+	return nil
+}
+
+func (op *operation) verifySelected(wanted, got []string) error {
+	if !slices.Equal(wanted, got) {
+		return Errorf(NotApplied, "the option was chosen, but the page changed the selection to %s", textfit.Quote(strings.Join(got, ","))).
+			WithHint("take a snapshot to see why")
+	}
+	op.outcome.Field = &FieldValue{Value: strings.Join(got, ",")}
+	return nil
+}
+
+type option struct {
+	ID     int    `json:"id"`
+	Label  string `json:"label"`
+	Value  string `json:"value"`
+	Chosen bool   `json:"chosen"`
+}
+
+// A list that shows without the wanted option gets this long to finish loading before its filter is used.
+const filterPatience = 150 * time.Millisecond
+
+// chooseIn opens a widget, filters it if the option does not show, clicks the option, and waits until the widget holds it.
+func (op *operation) chooseIn(w *widget, value string) (string, error) {
+	var found option
+	look := func() error { return op.callIn(w.doc, "option", args{"id": w.id, "value": value}, &found) }
+	if !w.open && look() != nil {
+		if err := op.click(op.page.at(w.element), clickOptions{presses: 1}); err != nil {
+			return "", err
+		}
+	}
+	typed, err := op.reveal(w, value, look)
+	if err == nil && !found.Chosen {
+		// An option may be redrawn between being found and being clicked.
+		err = op.retry(func() error {
+			if err := look(); err != nil {
+				return err
+			}
+			return op.clickOnce(element{w.doc, found.ID})
+		})
+	}
+	if err != nil {
+		if !w.open && op.life.Err() == nil && CodeOf(err) != NotApplied {
+			op.closeList(w)
+		}
+		return "", err
+	}
+	if op.life.Err() != nil {
+		return found.Value, nil
+	}
+	return found.Value, op.retry(func() error {
+		var held struct {
+			OK    bool   `json:"ok"`
+			Shows string `json:"shows"`
+		}
+		if err := op.callIn(w.doc, "holds", args{"id": w.id, "option": found, "typed": typed}, &held); err != nil || held.OK {
+			return ignoreLeaving(err)
+		}
+		return Errorf(NotApplied, "the option %s was clicked, but the control shows %s", textfit.Quote(found.Label), textfit.Quote(held.Shows)).
+			WithHint("take a snapshot to see why").forNow()
+	})
+}
+
+// clickOnce makes one attempt at a click, and leaves trying again to the caller.
+func (op *operation) clickOnce(el element) error {
+	op.once = true
+	defer func() { op.once = false }()
+	return op.click(op.page.at(el), clickOptions{presses: 1})
+}
+
+// reveal waits for an option to show, typing its name into the widget's filter if there is one.
+func (op *operation) reveal(w *widget, value string, look func() error) (typed bool, err error) {
+	start := time.Now()
+	var unfiltered error
+	err = op.retry(func() error {
+		missing := look()
+		if CodeOf(missing) != NoMatch || typed || time.Since(start) < min(filterPatience, op.settings.Timeout/3) {
+			return missing
+		}
+		var filter struct {
+			ID int `json:"id"`
+		}
+		if err := op.callIn(w.doc, "filterField", args{"id": w.id}, &filter); err != nil || filter.ID == 0 {
+			return errors.Join(err, missing)
+		}
+		typed, unfiltered = true, missing
+		if err := op.pressIn(w.doc, "ControlOrMeta+a"); err != nil {
+			return err
+		}
+		if err := op.typeKeys(w.doc, strings.Join(strings.Fields(value), " ")); err != nil {
+			return err
+		}
+		return look()
+	})
+	// The list as it was says more than one that was filtered down to nothing.
+	if e, ok := errors.AsType[*Error](err); ok && typed && e.Code == NoMatch {
+		if options, _ := e.Detail["options"].([]string); len(options) == 0 {
+			err = unfiltered
+		}
+	}
+	return typed, err
+}
+
+// closeList leaves a widget closed after a failed choice. Escape would close a dialog around a list that is not open.
+func (op *operation) closeList(w *widget) {
+	op.briefly(grace, func(side *operation) {
+		var open bool
+		if side.callIn(w.doc, "isOpen", args{"id": w.id}, &open) == nil && open {
+			_ = side.pressIn(w.doc, "Escape") // the choice's failure is the cause
+		}
+	})
+}
