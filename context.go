@@ -47,6 +47,7 @@ type Context struct {
 	requests  map[string]*request
 	downloads map[string]*download
 	journal   journal.Journal
+	listeners []*func(*Page, driver.Event)
 	// news is what no call has reported yet.
 	news Outcome
 	// observed is the journal's cursor at the last observation, and failures counts failed requests since.

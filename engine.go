@@ -37,8 +37,11 @@ func (op *operation) call(f *frame, method string, with args, result any) (*docu
 		answer, err = p.driver.Run(op.ctx, f.id, expression)
 	}
 	if err == nil && answer == engine.Missing {
-		config := engine.Config{Doc: rand.Text()[:8], SecretPattern: secret.NamePattern, Roles: selector.Roles()}
-		answer, err = p.driver.Run(op.ctx, f.id, engine.Install(config)+","+expression)
+		expression = engine.Install(engine.Config{Doc: rand.Text()[:8], SecretPattern: secret.NamePattern, Roles: selector.Roles()}, expression)
+		answer, err = p.driver.Run(op.ctx, f.id, expression)
+	}
+	if err == nil && answer == engine.Missing {
+		answer, err = p.driver.Run(op.ctx, f.id, engine.Preload()+";"+expression)
 	}
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package drover
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/drover-browser/drover/internal/driver"
@@ -21,7 +22,7 @@ func (c *Context) onEvent(tab string, event driver.Event) {
 		c.trackRequest(p, event)
 		switch e := event.(type) {
 		case driver.PageOpened:
-			c.onPageOpened(e)
+			p = c.onPageOpened(e)
 		case driver.DownloadStarted:
 			c.onDownloadStarted(e)
 		case driver.DownloadEnded:
@@ -31,14 +32,28 @@ func (c *Context) onEvent(tab string, event driver.Event) {
 				p.onEvent(event)
 			}
 		}
+		for _, listener := range c.listeners {
+			(*listener)(p, event)
+		}
 	})
 }
 
-func (c *Context) onPageOpened(e driver.PageOpened) {
+// listen tells listener of each event, once the context's state has taken it in, until stop is called.
+// It runs under the mutex, so it must not block or call the driver. p is nil for what belongs to no tab.
+func (c *Context) listen(listener func(p *Page, event driver.Event)) (stop func()) {
+	c.mu.Update(func() { c.listeners = append(c.listeners, &listener) })
+	return func() {
+		c.mu.Update(func() {
+			c.listeners = slices.DeleteFunc(c.listeners, func(other *func(*Page, driver.Event)) bool { return other == &listener })
+		})
+	}
+}
+
+func (c *Context) onPageOpened(e driver.PageOpened) *Page {
 	p := newPage(c, e)
 	c.pages = append(c.pages, p)
 	if !e.ByPage {
-		return
+		return p
 	}
 	url := e.URL
 	for _, opener := range c.pages {
@@ -47,6 +62,7 @@ func (c *Context) onPageOpened(e driver.PageOpened) {
 		}
 	}
 	c.news.Opened = keepFew(c.news.Opened, Tab{ID: p.id, URL: secret.URL(url)})
+	return p
 }
 
 func (p *Page) onEvent(event driver.Event) {

@@ -1,6 +1,8 @@
 // Package cli turns a command line into a request, and prints the answer.
 package cli
 
+//go:generate go run ./gen ../../docs/commands.md
+
 import (
 	"context"
 	"errors"

@@ -8,6 +8,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"strconv"
+	"sync"
 )
 
 var (
@@ -36,14 +37,20 @@ const Missing = ""
 // scoped keeps a bundle's one variable, exports, out of the global scope.
 func scoped(script string) string { return "(()=>{" + script + "\nreturn exports})()" }
 
-// Preload is the script that a back end runs in drover's world when a document starts, if it can.
-func Preload() string { return scoped(preloadScript) }
+// Preload is the script that gets a document ready for [Install]. A back end that can runs it in
+// drover's world when a document starts. It is the same for every document, so that the browser
+// reuses its compiled form, and it runs none of the engine until that is asked for.
+func Preload() string { return preload() }
 
-// Install gives an expression that installs the engine unless it is there.
-func Install(config Config) string {
+var preload = sync.OnceValue(func() string {
+	return scoped(preloadScript) + `;globalThis.__droverInstall=config=>` + scoped(engineScript) + `.install(config);""`
+})
+
+// Install gives an expression that installs the engine unless it is there, and then has the value of call.
+// In a document that has not had [Preload] it gives [Missing].
+func Install(config Config, call string) string {
 	settings, _ := json.Marshal(config) // strings always encode
-	// The bundle stands apart from the settings so that the browser can reuse its compiled form.
-	return installed + "||" + scoped(engineScript) + ".install(" + string(settings) + ")"
+	return installed + `||Object.hasOwn(globalThis,"__droverInstall")&&__droverInstall(` + string(settings) + ")," + call
 }
 
 // Call gives an expression that calls a method with arguments in JSON. Its value is a [Reply] in JSON.

@@ -15,6 +15,8 @@ func ChromiumArgs(browser Installed, profile string, headed bool, extra []string
 		"HttpsUpgrades", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "Translate",
 		// Each makes a navigation slower, or holds back input after one.
 		"BackForwardCache", "RenderDocument", "PaintHolding", "Prerender2",
+		// Holds timers back until the frame after an input, and with them the check that follows every action.
+		"DeferRendererTasksAfterInput",
 		// Aborts preflighted redirects while requests are intercepted.
 		"AvoidCorsURLLoaderRestartOnRedirect",
 	}

@@ -15,6 +15,7 @@ type browserContext struct {
 	options driver.ContextOptions
 	sink    driver.Sink
 	workers map[*session]bool
+	rules   []*rule
 }
 
 func (c *browserContext) NewPage(ctx context.Context) (driver.Page, error) {
@@ -57,22 +58,12 @@ func (c *browserContext) Close(ctx context.Context) error {
 
 // FlushLogs implements [driver.LogFlusher]. A target answers after all that it has sent before.
 func (c *browserContext) FlushLogs(ctx context.Context) error {
-	sessions := notify.Read(&c.browser.mu, func() (all []*session) {
-		for worker := range c.workers {
-			all = append(all, worker)
-		}
-		for _, p := range c.browser.pages {
-			if p.context == c {
-				all = append(all, p.sessions()...)
-			}
-		}
-		return all
-	})
+	targets := notify.Read(&c.browser.mu, c.targets)
 	// An unhandled rejection is reported by a task of its own, hence the second round.
 	for range 2 {
 		var calls []*call
-		for _, s := range sessions {
-			calls = append(calls, s.send("Runtime.evaluate", params{"expression": "0"}))
+		for _, t := range targets {
+			calls = append(calls, t.send("Runtime.evaluate", params{"expression": "0"}))
 		}
 		for _, sent := range calls {
 			if err := sent.wait(ctx, nil); err != nil && !errors.Is(err, driver.ErrNoDocument) {
@@ -88,6 +79,7 @@ func (c *browserContext) addWorker(sessionID, tab string) {
 	b := c.browser
 	emit := func(event driver.Event) { c.sink(tab, event) }
 	s := b.conn.addSession(sessionID, func(s *session, method string, raw wire.Raw) {
+		c.tellRules(target{session: s}, method, raw)
 		switch method {
 		case "Target.attachedToTarget":
 			c.addWorker(decode[attachment](raw).SessionID, tab)
@@ -108,5 +100,6 @@ func (c *browserContext) addWorker(sessionID, tab string) {
 	s.send("Runtime.enable", nil)
 	s.send("Network.enable", nil)
 	s.send("Target.setAutoAttach", autoAttach())
+	c.applyRules(target{session: s})
 	s.send("Runtime.runIfWaitingForDebugger", nil)
 }

@@ -32,7 +32,7 @@ func (f *frame) listeners(ctx context.Context, request params, types []string) (
 
 // Listens implements [driver.ListenerFinder].
 func (p *page) Listens(ctx context.Context, id driver.FrameID, expression string, types []string) (bool, error) {
-	f, err := p.worlds(ctx, id)
+	f, err := p.bothWorlds(ctx, id)
 	if err != nil {
 		return false, err
 	}
@@ -47,13 +47,14 @@ func (p *page) Listens(ctx context.Context, id driver.FrameID, expression string
 
 // MarkListeners implements [driver.ListenerFinder].
 func (p *page) MarkListeners(ctx context.Context, id driver.FrameID, types []string, function string) error {
-	f, err := p.worlds(ctx, id)
+	f, err := p.bothWorlds(ctx, id)
 	if err != nil {
 		return err
 	}
 	if f.listening == nil {
 		// This handle is in no group: it lasts as long as the document, and listing through it wraps no handlers.
-		document, err := f.session.evaluate(ctx, "Runtime.evaluate", params{"expression": "document", "uniqueContextId": f.own.unique})
+		// It must be the page's: listing through one of an isolated world corrupts the renderer (Chromium 156).
+		document, err := f.session.evaluate(ctx, "Runtime.evaluate", params{"expression": "document", "uniqueContextId": f.page.unique})
 		if err != nil {
 			return err
 		}
@@ -64,7 +65,6 @@ func (p *page) MarkListeners(ctx context.Context, id driver.FrameID, types []str
 			}
 		})
 	}
-	// Without pierce, only the listeners of the object's own world are listed.
 	nodes, err := f.listeners(ctx, params{"objectId": f.listening.document, "depth": -1, "pierce": true}, types)
 	if err != nil {
 		return err

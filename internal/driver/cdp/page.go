@@ -82,6 +82,7 @@ func (p *page) prepare(s *session) []*call {
 	if notify.Read(&b.mu, func() bool { return p.choosing }) {
 		calls = append(calls, s.send("Page.setInterceptFileChooserDialog", params{"enabled": true}))
 	}
+	calls = append(calls, p.context.applyRules(target{session: s, page: p})...)
 	return append(calls, s.send("Runtime.runIfWaitingForDebugger", nil))
 }
 
@@ -121,6 +122,7 @@ func (p *page) gone(crashed bool) {
 }
 
 func (p *page) onEvent(s *session, method string, raw wire.Raw) {
+	p.context.tellRules(target{session: s, page: p}, method, raw)
 	switch method {
 	case "Target.attachedToTarget":
 		p.onAttached(s, decode[attachment](raw))

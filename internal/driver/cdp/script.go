@@ -3,7 +3,6 @@ package cdp
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"strings"
 
 	"github.com/drover-browser/drover/internal/driver"
@@ -120,19 +119,25 @@ func (p *page) ChildFrame(ctx context.Context, id driver.FrameID, element string
 	return owner.FrameID, err
 }
 
-func (p *page) Evaluate(ctx context.Context, id driver.FrameID, script driver.Script) (json.RawMessage, error) {
+// bothWorlds is worlds, with the page's own world there too.
+func (p *page) bothWorlds(ctx context.Context, id driver.FrameID) (frame, error) {
 	f, err := p.worlds(ctx, id)
+	if err == nil && f.page.unique == "" {
+		// A document without scripts gets its own world only when something asks for it.
+		if err = f.session.do(ctx, "Runtime.evaluate", params{"expression": "0"}, nil); err == nil {
+			f, err = p.worlds(ctx, id)
+		}
+	}
+	if err == nil && f.page.unique == "" {
+		err = driver.ErrNoDocument
+	}
+	return f, err
+}
+
+func (p *page) Evaluate(ctx context.Context, id driver.FrameID, script driver.Script) (json.RawMessage, error) {
+	f, err := p.bothWorlds(ctx, id)
 	if err != nil {
 		return nil, err
-	}
-	if f.page.unique == "" {
-		// A document without scripts gets its own world only when something asks for it.
-		if _, err := f.session.evaluate(ctx, "Runtime.evaluate", params{"expression": "0"}); err != nil {
-			return nil, err
-		}
-		if f, err = p.worlds(ctx, id); err != nil || f.page.unique == "" {
-			return nil, errors.Join(err, driver.ErrNoDocument)
-		}
 	}
 	request := params{"expression": script.Source, "uniqueContextId": f.page.unique, "awaitPromise": true}
 	if script.Finish == "" {

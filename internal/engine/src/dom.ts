@@ -2,30 +2,28 @@
 // (<input name="parentNode">), also in an isolated world, so code that may meet a form
 // reads through the prototypes, by way of these functions.
 
-function getter<T>(prototype: object, name: string): (self: Node) => T {
-  const get = Object.getOwnPropertyDescriptor(prototype, name)!.get!;
-  return (self) => get.call(self) as T;
-}
-
+const isForm = (node: Node): boolean => node instanceof HTMLFormElement;
+const inherited = <K extends keyof HTMLElement>(form: Node, name: K): HTMLElement[K] => Reflect.get(HTMLElement.prototype, name, form);
 const element = Element.prototype;
 
-export const nodeType = getter<number>(Node.prototype, "nodeType");
-export const parentNode = getter<Node | null>(Node.prototype, "parentNode");
-export const firstChild = getter<Node | null>(Node.prototype, "firstChild");
-export const nextSibling = getter<Node | null>(Node.prototype, "nextSibling");
-export const isConnected = getter<boolean>(Node.prototype, "isConnected");
-export const textContent = getter<string>(Node.prototype, "textContent");
-export const tag = getter<string>(element, "localName");
-export const shadowRoot = getter<ShadowRoot | null>(element, "shadowRoot");
-export const childCount = getter<number>(element, "childElementCount");
-export const attributes = getter<NamedNodeMap>(element, "attributes");
-const assignedSlot = getter<HTMLSlotElement | null>(element, "assignedSlot");
-const contentEditable = getter<boolean>(HTMLElement.prototype, "isContentEditable");
+// Each is written out, since a function that they shared would see too many kinds of call to be fast.
+export const nodeType = (node: Node): number => (isForm(node) ? 1 : node.nodeType);
+export const parentNode = (node: Node): Node | null => (isForm(node) ? inherited(node, "parentNode") : node.parentNode);
+export const firstChild = (node: Node): Node | null => (isForm(node) ? inherited(node, "firstChild") : node.firstChild);
+export const nextSibling = (node: Node): Node | null => (isForm(node) ? inherited(node, "nextSibling") : node.nextSibling);
+export const isConnected = (node: Node): boolean => (isForm(node) ? inherited(node, "isConnected") : node.isConnected);
+export const textContent = (node: Node): string => (isForm(node) ? inherited(node, "textContent") : (node.textContent ?? ""));
+export const tag = (el: Element): string => (isForm(el) ? "form" : el.localName);
+export const shadowRoot = (el: Element): ShadowRoot | null => (isForm(el) ? null : el.shadowRoot);
+export const childCount = (el: Element): number => (isForm(el) ? inherited(el, "childElementCount") : el.childElementCount);
+export const attributes = (el: Element): NamedNodeMap => (isForm(el) ? inherited(el, "attributes") : el.attributes);
+const assignedSlot = (el: Element): HTMLSlotElement | null => (isForm(el) ? inherited(el, "assignedSlot") : el.assignedSlot);
+const contentEditable = (el: HTMLElement): boolean => (isForm(el) ? inherited(el, "isContentEditable") : el.isContentEditable);
 
-export const attr = (el: Element, name: string): string | null => element.getAttribute.call(el, name);
-export const hasAttr = (el: Element, name: string): boolean => element.hasAttribute.call(el, name);
-export const hasAttributes = (el: Element): boolean => element.hasAttributes.call(el);
-export const matches = (el: Element, css: string): boolean => element.matches.call(el, css);
+export const attr = (el: Element, name: string): string | null => (isForm(el) ? element.getAttribute.call(el, name) : el.getAttribute(name));
+export const hasAttr = (el: Element, name: string): boolean => attr(el, name) !== null;
+export const hasAttributes = (el: Element): boolean => isForm(el) || el.hasAttributes();
+export const matches = (el: Element, css: string): boolean => (isForm(el) ? element.matches.call(el, css) : el.matches(css));
 export const box = (el: Element): DOMRect => element.getBoundingClientRect.call(el);
 export const boxes = (el: Element): DOMRect[] => [...element.getClientRects.call(el)];
 export const rootOf = (node: Node): Document | ShadowRoot => Node.prototype.getRootNode.call(node) as Document | ShadowRoot;

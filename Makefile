@@ -1,0 +1,29 @@
+export CGO_ENABLED ?= 0
+
+.PHONY: build demo test setup lint generate
+
+build:
+	go build -trimpath -o bin/drover ./cmd/drover
+
+demo: build
+	bin/drover install --pretty
+	go run ./examples/signin examples/signin/demo.sh
+
+setup: build node_modules
+	scripts/test-setup
+
+node_modules: package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
+	touch node_modules
+
+# The race detector needs cgo; the binary does not. Tests mostly wait for a browser, so more run at once than there are cores.
+test: setup
+	CGO_ENABLED=1 go test -race -p 1 -parallel 4 ./...
+	DROVER_TEST_BROWSER=full go test -count=1 -parallel 4 ./conformance
+
+generate:
+	go generate ./internal/engine
+	go generate ./...
+
+lint: node_modules
+	scripts/lint

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/drover-browser/drover/internal/testbed"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"drover": main}) }
+
+// TestTranscripts runs each file of testdata as a user's shell would, in a project and with a daemon of its own.
+// The files under a transcript's site/ are served at $BASE and $OTHER.
+func TestTranscripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata", Setup: setUp, RequireExplicitExec: true,
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"keep": keep, "status": status},
+	})
+}
+
+func setUp(env *testscript.Env) error {
+	site := testbed.NewSite()
+	env.Defer(site.Close)
+	env.Values[siteKey{}] = site
+	env.Setenv("BASE", site.Base)
+	env.Setenv("OTHER", site.Other)
+	env.Setenv("HOME", env.WorkDir)
+	env.Setenv("DROVER_BROWSER_ARGS", testbed.LoopbackOnly)
+	env.Setenv("DROVER_TIMEOUT", "20s") // for a busy machine; what should fail gives its own
+	env.Setenv("GORACE", "atexit_sleep_ms=0")
+	env.Defer(func() {
+		stop := exec.Command("drover", "daemon", "stop")
+		stop.Dir, stop.Env = env.WorkDir, env.Vars
+		_ = stop.Run() // a transcript may have left it dead
+	})
+	if err := os.Mkdir(filepath.Join(env.WorkDir, ".git"), 0o777); err != nil {
+		return err
+	}
+	pages := os.DirFS(filepath.Join(env.WorkDir, "site"))
+	return fs.WalkDir(pages, ".", func(name string, entry fs.DirEntry, _ error) error {
+		if entry == nil || entry.IsDir() {
+			return nil
+		}
+		content, err := fs.ReadFile(pages, name)
+		site.Add("/"+name, string(content))
+		return err
+	})
+}
+
+type siteKey struct{}
+
+// keep NAME REGEXP sets a variable to the first group of the first match in the last command's output.
+func keep(ts *testscript.TestScript, _ bool, args []string) {
+	match := regexp.MustCompile(args[1]).FindStringSubmatch(ts.ReadFile("stdout"))
+	if match == nil {
+		ts.Fatalf("no match for %s", args[1])
+	}
+	ts.Setenv(args[0], match[1])
+}
+
+// status N PROGRAM ARGS… is exec for a command that must exit with exactly that status.
+func status(ts *testscript.TestScript, _ bool, args []string) {
+	got := "0"
+	if err := ts.Exec(args[1], args[2:]...); err != nil {
+		got = regexp.MustCompile(`^exit status `).ReplaceAllString(err.Error(), "")
+	}
+	if got != args[0] {
+		ts.Fatalf("exit status %s, want %s", got, args[0])
+	}
+}
