@@ -1,0 +1,147 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+func init() {
+	register("soak", "10,000 mixed commands over 16 sessions: every answer checked, the daemon's memory watched", soak)
+}
+
+const soakPage = `<title>Soak</title><h1 id=who></h1><label>Note <input id=note></label><label><input type=checkbox id=flag> Flag</label>
+<select id=size aria-label=Size><option>S<option>M<option>L</select><button id=add onclick="total.textContent++; console.log(note.value)">Add</button>
+<button id=ask onclick="said.textContent = prompt('Name')">Ask</button><output id=total>0</output><p id=said></p><iframe src="{{other}}/inner"></iframe>
+<script>document.cookie ||= 'owner=' + location.search.slice(1); localStorage.owner ??= location.search.slice(1); who.textContent = document.cookie + ' ' + localStorage.owner</script>`
+
+// soaker is one session, and what its page must hold.
+type soaker struct {
+	lab        *Lab
+	name, page string
+	random     *rand.Rand
+	sent, adds int
+}
+
+func (s *soaker) want(ctx context.Context, part string, args ...string) (string, error) {
+	s.sent++
+	out, _ := s.lab.CLI(ctx, append(args, "--session", s.name, "--timeout", "30s")...) // some answers are meant to be errors
+	if !strings.Contains(out, part) {
+		return out, fmt.Errorf("session %s: %q gave %.300q, want %q", s.name, args, out, part)
+	}
+	return out, nil
+}
+
+func (s *soaker) step(ctx context.Context) (err error) {
+	token := s.name + "-" + strconv.Itoa(s.sent)
+	check := func(part string, args ...string) (out string) {
+		if err == nil {
+			out, err = s.want(ctx, part, args...)
+		}
+		return out
+	}
+	addRef := func() string {
+		return strings.TrimSuffix(regexp.MustCompile(`e\d+: button \\"Add`).FindString(check("Framed", "snapshot")), `: button \"Add`)
+	}
+	switch s.random.IntN(8) {
+	case 0:
+		old := addRef()
+		s.adds = 0
+		check(`"status":200`, "go", s.page)
+		check("STALE_REF", "click", old)
+	case 1:
+		check(token, "fill", "#note", token)
+		check(token, "value", "#note")
+	case 2:
+		s.adds++
+		check(fmt.Sprintf(`status \"%d\"`, s.adds), "click", addRef(), "--observe", "delta")
+	case 3:
+		check(`"checked":true`, "check", "#flag")
+		check(`"checked":false`, "uncheck", "label=Flag")
+	case 4:
+		size := string("SML"[s.random.IntN(3)])
+		check(`"ok":true`, "select", "#size", size)
+		check(`"value":"`+size, "eval", "size.value")
+	case 5:
+		check(`"handled":false`, "click", "#ask")
+		check("accepted", "dialog", "accept", token)
+		check(token, "text", "#said")
+	case 6:
+		check(token, "fill", "iframe >> input", token)
+	default:
+		check(`"owner=`+s.name+" "+s.name+`"`, "text", "h1")
+		check(`"ok":true`, "expect", "no-errors")
+	}
+	return err
+}
+
+func soak(ctx context.Context, lab *Lab) error {
+	const sessions, commands, stages = 16, 10_000, 5
+	lab.Site.Add("/inner", `<input aria-label=Framed>`)
+	page := lab.Site.Add("/soak", soakPage)
+	var soakers []*soaker
+	for n := range sessions {
+		s := &soaker{lab: lab, name: fmt.Sprint("s", n), random: rand.New(rand.NewPCG(1, uint64(n)))}
+		s.page = page + "?" + s.name
+		if _, err := s.want(ctx, `"status":200`, "go", s.page); err != nil {
+			return err
+		}
+		soakers = append(soakers, s)
+	}
+	start := time.Now()
+	for stage := 1; stage <= stages; stage++ {
+		errs := make([]error, sessions)
+		var working sync.WaitGroup
+		for i, s := range soakers {
+			working.Go(func() {
+				for errs[i] == nil && s.sent < stage*commands/stages/sessions {
+					errs[i] = s.step(ctx)
+				}
+			})
+		}
+		working.Wait()
+		megabytes, err := lab.daemonMegabytes(ctx)
+		if err = errors.Join(append(errs, err)...); err != nil {
+			return err
+		}
+		fmt.Printf("%5d commands, all right, %3.0f s: daemon %.1f MB resident\n", stage*commands/stages, time.Since(start).Seconds(), megabytes)
+	}
+	return nil
+}
+
+func (l *Lab) daemonPID(ctx context.Context) (int, error) {
+	out, err := l.CLI(ctx, "daemon", "status")
+	var status struct{ Result struct{ PID int } }
+	if err == nil {
+		err = json.Unmarshal([]byte(out), &status)
+	}
+	return status.Result.PID, err
+}
+
+func (l *Lab) daemonMegabytes(ctx context.Context) (float64, error) {
+	pid, err := l.daemonPID(ctx)
+	if err != nil {
+		return 0, err
+	}
+	return megabytes(pid, "Rss")
+}
+
+// megabytes reads one figure of a process's memory from Linux.
+func megabytes(pid int, figure string) (float64, error) {
+	data, err := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid))
+	if err != nil {
+		return 0, err
+	}
+	_, rest, _ := strings.Cut(string(data), "\n"+figure+":")
+	var kilobytes float64
+	_, err = fmt.Sscan(rest, &kilobytes)
+	return kilobytes / 1024, err
+}
