@@ -92,33 +92,6 @@ type (
 	}
 )
 
-// Network.
-type (
-	// RequestStarted comes again, with the same ID, for each redirect.
-	RequestStarted struct {
-		ID          string
-		Frame       FrameID
-		Method, URL string
-		// Type is in lower case: document, xhr, fetch, script, stylesheet, image, media, eventsource and so on.
-		Type string
-	}
-	// ResponseStarted says that the headers are in.
-	ResponseStarted struct {
-		ID, URL, MIMEType string
-		Status            int
-		// OnDemand is set when the browser loads the body only if the page reads it,
-		// so that the request may never end.
-		OnDemand bool
-	}
-	// DataReceived says that some of the body has arrived.
-	DataReceived struct{ ID string }
-	// RequestEnded has a Failure when the request did not complete.
-	RequestEnded struct {
-		ID, Failure string
-		Cancelled   bool
-	}
-)
-
 // Downloads.
 type (
 	// DownloadStarted has the name that the server or page suggests.
