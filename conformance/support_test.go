@@ -1,0 +1,43 @@
+package conformance_test
+
+import (
+	"testing"
+
+	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/testbed"
+)
+
+// needs begins a test of what not every back end has. The capabilities are the rows of the table in docs/browsers.md.
+func needs(t *testing.T, capabilities ...string) {
+	t.Helper()
+	testbed.Needs(t, capabilities...)
+}
+
+// supportProbes holds, for each capability that has a call of its own, the smallest use of it.
+var supportProbes = map[string]func(b *bed) error{
+	"file-chooser": func(b *bed) error { return b.Find("#choose").Upload(b.ctx, "support_test.go") },
+	"downloads": func(b *bed) error {
+		_, err := b.Find("a").Download(b.ctx, "")
+		return err
+	},
+	"full-page": func(b *bed) error {
+		_, err := b.FullScreenshot(b.ctx)
+		return err
+	},
+}
+
+func TestTheTableOfSupportIsTrue(t *testing.T) {
+	t.Parallel()
+	for capability, probe := range supportProbes {
+		t.Run(capability, func(t *testing.T) {
+			t.Parallel()
+			b := open(t, `<input type=file id=file hidden><button id=choose onclick="file.click()">Choose</button>
+				<a href="/download?name=a.csv">Save</a><div style="height:2000px"></div>`)
+			if err := probe(b); testbed.Supports(t, capability) {
+				b.ok(err)
+			} else {
+				b.fails(err, drover.Unsupported)
+			}
+		})
+	}
+}
