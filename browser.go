@@ -27,6 +27,9 @@ type LaunchOptions struct {
 	Args []string `json:"args,omitempty"`
 	// Env adds to the browser's environment, in the form KEY=value.
 	Env []string `json:"env,omitempty"`
+	// Remote is the address of a browser that runs elsewhere: a Selenium Grid or another WebDriver server
+	// (http or https), or a CDP or BiDi socket (ws or wss). Path and Env do not apply to it.
+	Remote string `json:"remote,omitempty"`
 }
 
 // BrowserInfo describes a running browser.
@@ -36,6 +39,8 @@ type BrowserInfo struct {
 	Path    string `json:"path,omitempty"`
 	Headed  bool   `json:"headed"`
 	PID     int    `json:"pid,omitempty"`
+	// Remote is the scheme and host of a browser that runs elsewhere.
+	Remote string `json:"remote,omitempty"`
 }
 
 // Browser is a running browser. It is safe for concurrent use, as are its contexts and pages.
@@ -72,6 +77,9 @@ func Launch(ctx context.Context, options LaunchOptions) (*Browser, error) {
 		return nil, Errorf(Unsupported, "drover cannot drive %s", options.Browser).WithHint("use chrome, chromium or edge")
 	default:
 		return nil, Errorf(InvalidArgument, "unknown browser %q", options.Browser).WithHint("use chrome, chromium or edge")
+	}
+	if options.Remote != "" {
+		start = startRemote
 	}
 	return newBrowser(func(b *Browser) error { return start(ctx, b, options) })
 }

@@ -24,6 +24,7 @@ type Options struct {
 
 	Browser    string   `json:"-" flag:"browser" value:"NAME" enum:"chrome|chromium|edge|firefox|safari|webkit" help:"which browser; DROVER_BROWSER_PATH names a binary"`
 	BrowserArg []string `json:"-" flag:"browser-arg" value:"SWITCH" help:"add a switch to the browser (DROVER_BROWSER_ARGS)"`
+	Remote     string   `json:"-" flag:"remote" value:"URL" help:"use a Selenium Grid, or a CDP or BiDi address (DROVER_REMOTE)"`
 	Headed     bool     `json:"-" flag:"headed" help:"show a window (DROVER_HEADLESS=0)"`
 	Headless   bool     `json:"-" flag:"headless" help:"show none, which is the default"`
 
@@ -94,6 +95,11 @@ func (o *Options) completeLaunch(caller *Caller) error {
 		launch.Path = filepath.Join(caller.Dir, launch.Path)
 	}
 	launch.Args = append(strings.Fields(caller.getenv("DROVER_BROWSER_ARGS")), o.BrowserArg...)
+	if launch.Remote = cmp.Or(o.Remote, caller.getenv("DROVER_REMOTE")); launch.Remote != "" {
+		if err := drover.CheckRemote(launch.Remote); err != nil {
+			return err
+		}
+	}
 	if text := caller.getenv("DROVER_HEADLESS"); o.Headed || o.Headless {
 		launch.Headed = &o.Headed
 	} else if text != "" {
@@ -115,7 +121,7 @@ func (o *Options) completeLaunch(caller *Caller) error {
 func (o *Options) inherit(outer *Options) {
 	o.Session, o.MaxSessions, o.DefaultTimeout = outer.Session, outer.MaxSessions, outer.DefaultTimeout
 	o.Tab, o.Timeout, o.OnDialog = cmp.Or(o.Tab, outer.Tab), cmp.Or(o.Timeout, outer.Timeout), cmp.Or(o.OnDialog, outer.OnDialog)
-	if o.Launch.Browser == "" && o.Launch.Headed == nil && o.Launch.Args == nil && o.Launch.Path == "" {
+	if o.Launch.Browser == "" && o.Launch.Headed == nil && o.Launch.Args == nil && o.Launch.Path == "" && o.Launch.Remote == "" {
 		o.Launch = outer.Launch
 	}
 }

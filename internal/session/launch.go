@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"os"
 	"slices"
 	"strings"
@@ -14,25 +15,30 @@ type Launch struct {
 	Path    string   `json:"path,omitempty"`
 	Headed  *bool    `json:"headed,omitempty"`
 	Args    []string `json:"args,omitempty"`
+	Remote  string   `json:"remote,omitempty"`
 	// Display holds the caller's variables that tell a headed browser where to draw.
 	Display []string `json:"display,omitempty"`
 }
 
 // Options returns the library's form of l.
 func (l Launch) Options() drover.LaunchOptions {
-	return drover.LaunchOptions{Browser: l.Browser, Path: l.Path, Headed: l.Headed != nil && *l.Headed, Args: l.Args, Env: l.Display}
+	return drover.LaunchOptions{Browser: l.Browser, Path: l.Path, Headed: l.Headed != nil && *l.Headed, Args: l.Args, Env: l.Display, Remote: l.Remote}
 }
 
 // disagreement says how a running browser differs from what is asked for, or returns "".
 func (l Launch) disagreement(started Launch, running drover.BrowserInfo) string {
 	switch {
+	case l.Remote != "" && started.Remote == "":
+		return "runs on this machine, not at the --remote address"
+	case l.Remote != "" && l.Remote != started.Remote:
+		return "was reached by another --remote address, at " + running.Remote
 	case l.Headed != nil && *l.Headed && !running.Headed:
 		return "is headless, not headed"
 	case l.Headed != nil && !*l.Headed && running.Headed:
 		return "is headed, not headless"
 	case l.Browser != "" && l.Browser != running.Name && l.Browser != started.Browser:
-		return "is " + running.Path + ", not " + l.Browser
-	case l.Path != "" && l.Path != started.Path && !sameFile(l.Path, running.Path):
+		return "is " + cmp.Or(running.Path, running.Version) + ", not " + l.Browser
+	case l.Path != "" && started.Remote == "" && l.Path != started.Path && !sameFile(l.Path, running.Path):
 		return "is " + running.Path + ", not " + l.Path
 	}
 	if missing := slices.DeleteFunc(slices.Clone(l.Args), func(arg string) bool { return slices.Contains(started.Args, arg) }); len(missing) > 0 {

@@ -70,11 +70,12 @@ func (p *pool) acquire(ctx context.Context, options drover.LaunchOptions) (*pool
 	}
 }
 
-// release ends a browser that nobody uses, unless it is the only one and headless: that one is kept for the next session.
+// release ends a browser that nobody uses, unless it is the only one, headless and on this machine:
+// that one is kept for the next session.
 func (p *pool) release(ctx context.Context, b *pooled) error {
 	p.mu.Lock()
 	b.users--
-	keep := b.users > 0 || (p.browsers[b.key] == b && len(p.browsers) == 1 && !b.isDead() && !b.browser.Info().Headed)
+	keep := b.users > 0 || (p.browsers[b.key] == b && len(p.browsers) == 1 && !b.isDead() && !b.browser.Info().Headed && b.browser.Info().Remote == "")
 	if !keep && p.browsers[b.key] == b {
 		delete(p.browsers, b.key)
 	}
