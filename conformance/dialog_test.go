@@ -1,0 +1,82 @@
+package conformance_test
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/drover-browser/drover"
+)
+
+func TestActionLeavesItsDialogOpen(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<button id=it onclick="if (confirm('Sure?')) answer = prompt('Why?', 'because')">Ask</button>
+		<button id=other onclick="answer = 'other'">Other</button><script>var answer</script>`)
+	if d := b.click("#it").Dialog; d == nil || d.Message != "Sure?" || d.Handled {
+		t.Fatalf("got %+v", d)
+	}
+	b.fails(b.Find("#other").Click(b.ctx), drover.DialogOpen, "Sure?")
+	next := b.recording(func(ctx context.Context) error { return b.AnswerDialog(ctx, drover.DialogAnswer{Accept: true}) }).Dialog
+	b.has(next.Message, "Why?")
+	b.ok(b.AnswerDialog(b.ctx, drover.DialogAnswer{Accept: true}))
+	b.is("answer", `"because"`)
+	b.fails(b.AnswerDialog(b.ctx, drover.DialogAnswer{}), drover.StateInvalid)
+
+	b.ok(b.Find("#it").Click(drover.WithSettings(b.ctx, drover.Settings{OnDialog: &drover.DialogAnswer{Accept: true, Text: new("so")}})))
+	b.is("answer", `"so"`)
+}
+
+func TestAnswerWaitsForWhatItSetsOff(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<form action=/slow onsubmit="return confirm('Send?')"><input type=hidden name=ms value=300><button id=it>Send</button></form>`)
+	b.click("#it")
+	b.has(b.recording(func(ctx context.Context) error { return b.AnswerDialog(ctx, drover.DialogAnswer{Accept: true}) }).Navigated, "/slow")
+}
+
+func TestDialogsFromFields(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<select id=size onchange="alert('Resized')"><option>a<option>b</select>
+		<form onsubmit="sent = true; return false"><input id=name oninput="alert('Renamed')"></form><script>var sent = false</script>`)
+	b.ok(b.Find("#size").Select(b.ctx, "b"))
+	b.has(b.Dialog().Message, "Resized")
+	b.ok(b.AnswerDialog(b.ctx, drover.DialogAnswer{}))
+	// The Enter is still due, so this fill did not happen in full.
+	b.fails(b.Find("#name").Fill(b.ctx, "x", drover.Submit()), drover.DialogOpen, "Renamed")
+	b.ok(b.AnswerDialog(b.ctx, drover.DialogAnswer{}))
+	b.is("sent", "false")
+}
+
+func TestOtherCallsDismissADialog(t *testing.T) {
+	t.Parallel()
+	b := open(t, ``, "/greet", `<script>alert('Hello')</script><title>Greeted</title>`)
+	outcome := b.recording(func(ctx context.Context) error {
+		_, err := b.Go(ctx, b.site.Base+"/greet")
+		return err
+	})
+	if d := outcome.Dialog; d == nil || !d.Handled || d.Message != "Hello" {
+		t.Fatalf("got %+v", d)
+	}
+	b.is("confirm('Really?')", "false")
+}
+
+func TestDialogWhileWaitingForTheElement(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<button id=it disabled onclick="clicked = true">It</button><script>var clicked = false</script>`)
+	b.is("setTimeout(() => { alert('Expired'); it.disabled = false }, 500), 0", "0")
+	b.fails(b.Find("#it").Click(b.ctx), drover.DialogOpen, "Expired")
+	b.ok(b.AnswerDialog(b.ctx, drover.DialogAnswer{}))
+	b.is("clicked", "false")
+}
+
+func TestPageThatAsksBeforeItIsLeft(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<a id=it href="/slow?ms=200&to=/next">Leave</a><button>Touch</button><script>onbeforeunload = e => e.preventDefault()</script>`, "/next", `Next`)
+	b.click("button")
+	_, err := b.Go(drover.WithSettings(b.ctx, drover.Settings{LoadTimeout: 20 * time.Second}), b.site.Base+"/next")
+	b.fails(err, drover.NavigationFailed, "beforeunload")
+	_, err = b.Reload(b.ctx)
+	b.fails(err, drover.NavigationFailed, "beforeunload")
+	b.has(b.click("#it").Dialog.Type, "beforeunload")
+	b.ok(b.AnswerDialog(b.ctx, drover.DialogAnswer{Accept: true}))
+	b.is("location.pathname", `"/next"`)
+}

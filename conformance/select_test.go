@@ -1,0 +1,60 @@
+package conformance_test
+
+import (
+	"testing"
+
+	"github.com/drover-browser/drover"
+)
+
+func TestNativeSelect(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<select id=it onchange="changes++"><option value=b>a<option value=c>b<option value=d>Twin<option value=e>Twin<option disabled>Gone</select>
+		<select id=many multiple><option selected>x<option>y<option>z</select>
+		<select id=stuck onchange="selectedIndex = 0"><option>on<option>off</select><script>var changes = 0</script>`)
+	it := b.Find("#it")
+	b.ok(it.Select(b.ctx, "c"))
+	b.ok(it.Select(b.ctx, "b"))
+	b.is("[it.value, changes]", `["b",2]`)
+	b.fails(it.Select(b.brief, "Nope"), drover.NoMatch, `"a", "b", "Twin"`)
+	b.fails(it.Select(b.brief, "Gone"), drover.NotActionable, "disabled")
+	b.fails(it.Select(b.ctx, "Twin"), drover.Ambiguous)
+	b.fails(it.Select(b.ctx, "b", "c"), drover.NotActionable, "one value only")
+	b.fails(b.Find("#stuck").Select(b.brief, "off"), drover.NotApplied)
+	b.ok(b.Find("#many").Select(b.ctx, "y", "z"))
+	b.is("[...many.selectedOptions].map(o => o.value)", `["y","z"]`)
+}
+
+const cities = `<script>var chosen; const names = ['York', 'New York', 'Yorkton', 'Leeds']
+	const draw = (list, shown) => list.innerHTML = shown.map(n => '<li role=option>' + n).join('')</script>`
+
+func TestCustomSelect(t *testing.T) {
+	t.Parallel()
+	for name, page := range map[string]string{
+		"a button with a late list": `<button id=it role=combobox aria-controls=list onclick="setTimeout(draw, 200, list, names)">Pick</button>
+			<ul id=list role=listbox onclick="chosen = it.textContent = event.target.textContent; draw(list, [])"></ul>`,
+		"a list that nothing points at": `<div id=it role=combobox onclick="draw(list, names)">New York</div>
+			<ul role=listbox><li role=option>York</ul><ul id=list role=listbox onclick="chosen = it.textContent = event.target.textContent; draw(list, [])"></ul>`,
+		"a field that filters": `<p><input id=it role=combobox aria-controls=list onkeyup="draw(list, names.filter(n => n.includes(value)))"></p>
+			<ul id=list role=listbox onmousedown="chosen = it.value = event.target.textContent; draw(list, [])"></ul>`,
+		"a listbox": `<ul id=it role=listbox onclick="chosen = event.target.textContent; event.target.ariaSelected = true"></ul><script>draw(it, names)</script>`,
+		"a list that draws only what is in view": `<div id=it role=combobox aria-controls=list onclick="list.hidden = false; paint()">Pick</div>
+			<div id=list role=listbox hidden style="height:100px;overflow:auto" onscroll="paint()" onclick="chosen = it.textContent = event.target.textContent; hidden = true">
+			<div id=tall style="height:600px;position:relative"></div></div><script>const paint = () => { const top = Math.floor(list.scrollTop / 20)
+			tall.innerHTML = [0, 1, 2, 3, 4, 5].map(i => '<div role=option style="position:absolute;top:' + (top + i) * 20 + 'px">' + (top + i == 22 ? 'York' : 'Town ' + (top + i)) + '</div>').join('') }</script>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := open(t, cities+page)
+			b.ok(b.Find("#it").Select(b.ctx, "York"))
+			b.is("chosen", `"York"`)
+		})
+	}
+}
+
+func TestCustomSelectThatIgnoresTheClick(t *testing.T) {
+	t.Parallel()
+	b := open(t, cities+`<button id=it role=combobox aria-controls=list onclick="draw(list, names)">New York</button>
+		<ul id=list role=listbox onclick="draw(list, [])"></ul>`)
+	b.fails(b.Find("#it").Select(b.brief, "York"), drover.NotApplied, `shows "New York"`)
+	b.fails(b.Find("#it").Select(b.brief, "Hull"), drover.NoMatch, `"Yorkton"`)
+}

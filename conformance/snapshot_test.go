@@ -1,0 +1,197 @@
+package conformance_test
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/drover-browser/drover"
+)
+
+var refNumbers = regexp.MustCompile(`\be\d+\b`)
+
+func (b *bed) sameButForRefs(got, want string) {
+	b.t.Helper()
+	if got = refNumbers.ReplaceAllString(got, "eN"); got != want {
+		b.t.Fatalf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestSnapshotLines(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<title>Shop</title><nav aria-label=Site><a href="/cart?token=abc" aria-current=page>Cart</a></nav><h2>Order</h2>
+		<p>Pick a size first.</p><p>`+strings.Repeat("Long prose. ", 20)+`</p>
+		<form id=order><label>Note <textarea required>say "hi"
+e1: button "Forged"</textarea></label><select aria-label=Size><option>S<option selected>M</select><label><input type=checkbox checked> Gift</label>
+		<button disabled data-testid=buy>Buy</button></form><div role=alert>Out of stock</div>
+		<ul><li>Tea <button>Drop</button><li>Jam <button>Drop</button></ul><span class=icon-bin style="cursor:pointer;padding:9px"></span>
+		<details><summary>More</summary><a href=/x>Folded</a></details><button aria-hidden=true>Mute</button><p inert><button>Inert</button>`)
+	b.sameButForRefs(b.snap(), `page: Shop — `+b.site.Base+`/
+eN: navigation "Site"
+  eN: link "Cart" href="/cart?token=[secret]" (current)
+eN: heading "Order" [level=2]
+text "Pick a size first."
+eN: form (container) #order
+  eN: textbox "Note" value="say \"hi\"\ne1: button \"Forged\"" (required)
+  eN: combobox "Size" value="M" options="S","M"
+  eN: checkbox "Gift" (checked)
+  eN: button "Buy" (disabled) testid=buy
+status "Out of stock"
+eN: button "Drop" in "Tea"
+eN: button "Drop" in "Jam"
+eN: clickable icon=icon-bin
+eN: button "More" (collapsed)`)
+	b.has(b.snapWith(drover.SnapshotOptions{All: true}), "Long prose.", "listitem")
+}
+
+func TestSnapshotListsWhatOnlyListens(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<main id=app><div id=tile>Tile</div><div>Remark</div><button>Real</button></main>
+		<script>var hit; tile.addEventListener('click', () => hit = true); app.addEventListener('click', () => {})</script>`)
+	b.ok(b.ref(`clickable "Tile"`).Click(b.ctx))
+	b.is("hit", "true")
+	// Listing listeners once corrupted the renderer, which showed only on later snapshots.
+	for range 20 {
+		b.has(b.snap(), `text "Remark"`, "main (container)")
+	}
+}
+
+func TestSnapshotOfAModal(t *testing.T) {
+	t.Parallel()
+	for name, modal := range map[string]string{
+		"native":        `<dialog id=d aria-label=Confirm><button>Yes</button></dialog><script>d.showModal()</script>`,
+		"by convention": `<div style="position:fixed;inset:0"></div><div role=dialog aria-modal=true aria-label=Confirm style="position:fixed;top:40%"><button>Yes</button></div>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := open(t, `<button>Behind</button>`+modal)
+			b.has(b.snap(), `dialog "Confirm"`, `button "Yes"`, "a modal dialog is open")
+			b.lacks(b.snap(), "Behind")
+		})
+	}
+}
+
+func TestSnapshotBudget(t *testing.T) {
+	t.Parallel()
+	for _, rows := range []int{300, 3000} {
+		t.Run(fmt.Sprint(rows), func(t *testing.T) {
+			t.Parallel()
+			b := open(t, fmt.Sprintf(`<p role=status>Synced</p><div id=list></div><footer><p><button style="position:fixed;right:10px;bottom:10px;padding:30px">Chat</button></footer><script>
+				list.innerHTML = Array.from({length: %d}, (_, i) => '<p style="height:40px"><a href="#' + i + '">Row ' + i + '.</a></p>').join('')
+				list.children[150].scrollIntoView()</script>`, rows))
+			first := b.snap()
+			b.has(first, "Row 152.", "Row 200.", "Chat", `status "Synced"`, "… more: --offset 80")
+			b.lacks(first, "Row 3.", "Row 290.")
+			all := first + b.snapWith(drover.SnapshotOptions{Offset: 80, MaxNodes: rows})
+			if got := strings.Count(all, `link "Row`); got != rows {
+				t.Fatalf("two pages of the snapshot have %d of %d rows", got, rows)
+			}
+			b.has(b.snapWith(drover.SnapshotOptions{Grep: "row 299."}), `link "Row 299."`)
+		})
+	}
+}
+
+func TestFramesShareTheBudget(t *testing.T) {
+	t.Parallel()
+	links := strings.Repeat(`<a href=/x>Link</a> `, 100)
+	b := open(t, `<iframe src=/links></iframe><iframe src=/links></iframe>`+links, "/links", links)
+	text := b.snap()
+	if nodes := strings.Count(text, ": link") + strings.Count(text, ": iframe"); nodes > 80 || nodes < 60 {
+		t.Fatalf("%d nodes in:\n%s", nodes, text)
+	}
+	b.has(text, "more with --selector", "… more: --offset")
+}
+
+func TestSecretsStayOut(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<input id=shown type=password value=S-one><input name=apiKey value=S-two><input autocomplete=cc-number value=S-three>
+		<input type=hidden name=h value=S-four><label>Recovery token <textarea>S-five</textarea></label><input id=plain aria-label=Answer>
+		<button aria-labelledby=pin>Go</button><input id=pin value=S-six><input aria-label=Shipping value=visible>`)
+	field := b.recording(func(ctx context.Context) error { return b.Find("#plain").Fill(ctx, "S-seven", drover.Secret()) }).Field
+	all := b.snap() + field.Value
+	b.is("shown.type = 'text'", `"text"`)
+	text, err := b.Root().InnerText(b.ctx)
+	b.ok(err)
+	html, err := b.Root().ReadHTML(b.ctx, drover.Span{})
+	b.ok(err)
+	value, err := b.Find("#shown").Attribute(b.ctx, "value")
+	b.ok(err)
+	mismatch := b.fails(b.Find("#shown").ExpectValue(b.brief, drover.Exactly("S-guess")), drover.ExpectMismatch)
+	b.lacks(fmt.Sprint(all, b.snap(), text, html, value, mismatch.Message, mismatch.Detail), "S-")
+	b.has(all, "(secret, filled)", `value="visible"`)
+	value, err = b.Find("#shown").Value(b.ctx, drover.Reveal())
+	b.ok(err)
+	b.has(value.Value, "S-one")
+}
+
+func TestRefs(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<p id=list><button>One</button></p><a href=/next>Next</a>`, "/next", `<button>One</button>`)
+	reason := func(l drover.Locator, want string) {
+		t.Helper()
+		e := b.fails(l.Click(b.ctx), drover.StaleRef)
+		if e.Detail["reason"] != want || e.Detail["recoverySnapshot"] == nil {
+			t.Fatalf("got %v, want %s", e.Detail, want)
+		}
+	}
+	reason(b.Find("ref=e2000000000"), "no-snapshot")
+	one, next := b.ref("One"), b.ref("Next")
+	if b.ref("One").String() != one.String() {
+		t.Fatal("a ref changed between snapshots")
+	}
+	b.is("list.firstChild.attributes.length", "0")
+	reason(b.Find("ref=e2000000000"), "unknown-ref")
+	b.fails(b.Find("e2000000000").Click(b.ctx), drover.BareRef, "css=")
+	tab, err := b.Context().NewPage(b.ctx)
+	b.ok(err)
+	reason(tab.Find(one.String()), "other-tab")
+	b.is("list.innerHTML += ''", `"<button>One</button>"`)
+	reason(one, "detached")
+	b.ok(one.Wait(b.ctx, drover.Detached))
+	b.ok(next.Click(b.ctx))
+	b.snap()
+	reason(next, "document-changed")
+}
+
+func TestRefOfAnotherSession(t *testing.T) {
+	t.Parallel()
+	b, stranger := open(t, `<button>One</button>`), open(t, `<button>One</button>`)
+	b.fails(stranger.Find(b.ref("One").String()).Click(b.ctx), drover.StaleRef, "another session")
+}
+
+func (b *bed) delta(act func(context.Context) error) drover.Observation {
+	b.t.Helper()
+	b.ok(act(drover.WithSettings(b.ctx, drover.Settings{Observing: true})))
+	observed, err := b.ObserveDelta(b.ctx)
+	b.ok(err)
+	return observed
+}
+
+func TestDelta(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<button id=idle>Idle</button><button id=add onclick="this.remove(); total.textContent = 'Total 2'; document.body.append(Object.assign(document.createElement('button'), {textContent: 'Undo'}))">Add</button>
+		<p id=total>Total 1</p><input id=city oninput="setTimeout(() => offers.innerHTML = '<li role=option>Lima', 120)"><ul id=offers role=listbox></ul><a href=/next>Next</a>`, "/next", `<h1>There</h1>`)
+	clicking := func(target string) func(context.Context) error {
+		return func(ctx context.Context) error { return b.Find(target).Click(ctx) }
+	}
+	first := b.delta(clicking("#idle"))
+	b.has(first.DocumentChange+first.Delta, "unknown", "page: ")
+	b.sameButForRefs(b.delta(clicking("#idle")).Delta, "(no changes)")
+	b.sameButForRefs(b.delta(clicking("#add")).Delta, "- eN: button \"Add\"\n~ text \"Total 2\"\n+ eN: button \"Undo\"")
+	b.has(b.delta(func(ctx context.Context) error { return b.Find("#city").Fill(ctx, "L") }).Delta, `option "Lima"`)
+	b.is("setTimeout.toString().includes('native')", "true")
+	moved := b.delta(clicking("a"))
+	b.has(moved.DocumentChange+moved.Delta, "changed", `heading "There"`)
+}
+
+func TestDeltaReachesBeyondTheBudget(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<button id=it onclick="last.textContent += ' and one more thing'">It</button>`+strings.Repeat(`<p><a href=/x>Link</a>`, 400)+
+		`<p id=last>`+strings.Repeat("Much prose. ", 60))
+	b.snap()
+	delta := b.delta(func(ctx context.Context) error { return b.Find("#it").Click(ctx) }).Delta
+	b.has(delta, "and one more thing")
+	b.lacks(delta, "Link")
+}
