@@ -39,7 +39,10 @@ func (p *Page) Eval(ctx context.Context, script string, arguments ...any) (value
 		if err == nil {
 			err = wire.Unmarshal(answer, &result)
 		}
-		switch value = json.RawMessage(result.Value); {
+		if err == nil && !result.TooLarge {
+			value, err = wire.Marshal(result.Value) // drops the browser's escapes, and mends lone surrogates
+		}
+		switch {
 		case errors.Is(err, driver.ErrNoDocument):
 			return Errorf(EvalThrew, "the page was left before the script gave its value").WithHint("use go or click to navigate")
 		case errors.Is(err, context.DeadlineExceeded):

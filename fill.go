@@ -49,7 +49,7 @@ type field struct {
 func (op *operation) fill(l Locator, value string, how fillOptions) error {
 	var filled element
 	err := op.perform(l, func(arming args) (*delivery, error) {
-		arming["value"], arming["secret"] = value, how.secret
+		arming["value"], arming["secret"], arming[throughFrames] = value, how.secret, true
 		var f field
 		doc, err := op.ask(l, "prepareFill", arming, &f)
 		if err != nil {

@@ -68,6 +68,7 @@ func (op *operation) focus(l Locator, arming args) (element, error) {
 	var focused struct {
 		ID int `json:"id"`
 	}
+	arming[throughFrames] = true
 	d, err := op.ask(l, "focus", arming, &focused)
 	return element{d, focused.ID}, err
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/notify"
 	"github.com/drover-browser/drover/internal/selector"
 )
 
@@ -61,6 +62,11 @@ func (op *operation) scopeOf(l Locator) (scope, error) {
 }
 
 func (op *operation) askIn(s scope, method string, with args, result any) (*document, error) {
+	if with[throughFrames] == true {
+		if err := op.requireReachable(s.frame); err != nil {
+			return nil, err
+		}
+	}
 	request := args{"steps": s.steps}
 	maps.Copy(request, with)
 	if s.doc != nil {
@@ -76,6 +82,28 @@ func (op *operation) askIn(s scope, method string, with args, result any) (*docu
 		return nil, err
 	}
 	return op.askIn(inner, method, with, result)
+}
+
+// throughFrames, among a method's arguments, refuses an element whose frame is hidden or covered.
+// The pointer needs none of it, since its own point is tested in each frame.
+const throughFrames = "throughFrames"
+
+func (op *operation) requireReachable(f *frame) error {
+	if f == op.page.main {
+		return nil
+	}
+	owner := notify.Read(&op.page.context.mu, func() element { return f.owner })
+	if owner.doc == nil {
+		return driver.ErrNoDocument
+	}
+	parent, err := op.frameOf(owner.doc)
+	if err == nil {
+		err = op.requireReachable(parent)
+	}
+	if err != nil {
+		return err
+	}
+	return op.callIn(owner.doc, "reachable", args{"id": owner.id}, nil)
 }
 
 // chooseFrame picks, among the frames that a step matched, the one in which the rest matches.

@@ -28,7 +28,7 @@ func (op *operation) choose(l Locator, values []string) error {
 	}
 	var custom *widget
 	err := op.perform(l, func(arming args) (*delivery, error) {
-		arming["values"] = values
+		arming["values"], arming[throughFrames] = values, true
 		var choice struct {
 			ID     int      `json:"id"`
 			Values []string `json:"values"`

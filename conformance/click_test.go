@@ -18,7 +18,7 @@ func TestClickReachesTheElement(t *testing.T) {
 		"deep in scrolling panes": `<style>html,div{scroll-behavior:smooth}</style><div style="height:2000px"></div>
 			<div style="width:200px;overflow:auto"><div style="margin-left:900px;width:150px;height:80px;overflow:auto"><p style="height:700px"></p><button id=it>It</button></div></div>`,
 		"wrapped over two lines":   `<p style="width:22ch;font:16px/3 monospace">Terms apply, <a id=it href="#a">see all of it</a> or <a id=other href="#b">go away</a></p>`,
-		"turned and shrunk":        `<div style="margin:150px;transform:rotate(70deg) scale(.4)"><button id=other>A</button><button id=it>B</button></div>`,
+		"turned and shrunk":        `<div style="margin:150px;width:90px;transform:rotate(70deg) scale(.4)"><button id=other>A</button><button id=it>B</button></div>`,
 		"around a nested control":  `<div id=it style="width:300px;padding:30px 0;text-align:center"><button id=other style="width:200px">Delete</button></div>`,
 		"half covered":             `<button id=it style="width:200px">It</button><div id=other style="position:absolute;left:0;top:0;width:170px;height:60px"></div>`,
 		"under a see-through mark": `<button id=it>It</button><div style="position:fixed;inset:0;pointer-events:none">DRAFT</div>`,

@@ -34,7 +34,7 @@ func TestCustomSelect(t *testing.T) {
 			<ul id=list role=listbox onclick="chosen = it.textContent = event.target.textContent; draw(list, [])"></ul>`,
 		"a list that nothing points at": `<div id=it role=combobox onclick="draw(list, names)">New York</div>
 			<ul role=listbox><li role=option>York</ul><ul id=list role=listbox onclick="chosen = it.textContent = event.target.textContent; draw(list, [])"></ul>`,
-		"a field that filters": `<p><input id=it role=combobox aria-controls=list onkeyup="draw(list, names.filter(n => n.includes(value)))"></p>
+		"a field that filters": `<p><input id=it role=combobox aria-controls=list onkeyup="draw(window.list, names.filter(n => n.includes(value)))"></p>
 			<ul id=list role=listbox onmousedown="chosen = it.value = event.target.textContent; draw(list, [])"></ul>`,
 		"a listbox": `<ul id=it role=listbox onclick="chosen = event.target.textContent; event.target.ariaSelected = true"></ul><script>draw(it, names)</script>`,
 		"a list that draws only what is in view": `<div id=it role=combobox aria-controls=list onclick="list.hidden = false; paint()">Pick</div>

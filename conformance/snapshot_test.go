@@ -41,7 +41,7 @@ eN: form (container) #order
 status "Out of stock"
 eN: button "Drop" in "Tea"
 eN: button "Drop" in "Jam"
-eN: clickable icon=icon-bin
+eN: clickable .icon-bin
 eN: button "More" (collapsed)`)
 	b.has(b.snapWith(drover.SnapshotOptions{All: true}), "Long prose.", "listitem")
 }

@@ -141,10 +141,14 @@ func (p *page) trackNavigation(s *session, method string, e *frameEvent) []drive
 				return one(driver.DocumentLoaded{Frame: e.FrameID})
 			}
 		}
+	case "Page.frameStartedLoading":
+		// The stop of an earlier load can come after the start of this navigation, but not after this.
+		f := p.frame(e.FrameID, s)
+		f.spinning = f.loading
 	case "Page.frameStoppedLoading":
 		if f := p.frames[e.FrameID]; f != nil && f.loading == "" {
 			return one(driver.DocumentLoaded{Frame: e.FrameID})
-		} else if f != nil && f.status == 0 && f.failure == "" && f.session == s {
+		} else if f != nil && f.spinning == f.loading && f.status == 0 && f.failure == "" && f.session == s {
 			return one(f.abort(e.FrameID))
 		}
 	}

@@ -3,8 +3,11 @@ package cdp
 import (
 	"context"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/notify"
 )
 
 // Marking costs two commands for each element, so one snapshot marks at most this many more.
@@ -75,6 +78,9 @@ func (p *page) MarkListeners(ctx context.Context, id driver.FrameID, types []str
 		return nil
 	}
 	defer f.session.releaseHandles()
+	if notify.Read(&p.browser.mu, func() bool { return len(p.frames) > 1 }) {
+		fresh = f.ownNodes(ctx, fresh)
+	}
 	resolving := make([]*call, len(fresh))
 	for i, backendID := range fresh {
 		resolving[i] = f.resolve(backendID, f.own)
@@ -90,6 +96,23 @@ func (p *page) MarkListeners(ctx context.Context, id driver.FrameID, types []str
 		"functionDeclaration": "(...all)=>all.forEach(" + function + ")", "uniqueContextId": f.own.unique, "arguments": elements,
 	})
 	return err
+}
+
+// ownNodes drops the nodes of the frames inside this one, which are listed along with its own.
+// Resolved here, they would keep this frame's prototypes in their own frame too.
+func (f *frame) ownNodes(ctx context.Context, nodes []int) (own []int) {
+	resolving := make([]*call, len(nodes))
+	for i, backendID := range nodes {
+		resolving[i] = f.session.send("DOM.resolveNode", params{"backendNodeId": backendID, "objectGroup": objectGroup})
+	}
+	for i, sent := range resolving {
+		// An object's id is its isolate, its context and its number, joined by dots.
+		var resolved resolvedNode
+		if sent.wait(ctx, &resolved) == nil && strings.Contains(resolved.Object.ObjectID, "."+strconv.Itoa(f.page.id)+".") {
+			own = append(own, nodes[i])
+		}
+	}
+	return own
 }
 
 // listening is what one document has been told of its listeners.

@@ -33,6 +33,8 @@ type frame struct {
 	own, page world
 	// loader names the present document, and loading the navigation under way.
 	loader, loading string
+	// spinning is the navigation for which the frame last began to show that it is loading.
+	spinning string
 	// What is known of that navigation's response.
 	status  int
 	failure string

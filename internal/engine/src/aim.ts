@@ -7,7 +7,7 @@ import { covered, findPoints, nestedControl, notActionable, type Point } from ".
 import { Problem } from "./problem.ts";
 import { only, type Target } from "./query.ts";
 import { idOf, recall } from "./registry.ts";
-import { isControl } from "./roles.ts";
+import { isControl, roleOf } from "./roles.ts";
 import { checkedState, controlFor, isDisabled, isInert, labelled } from "./states.ts";
 import { hasArea, hasPlace, isTransparent, isVisible, modal, overlap, viewport } from "./visibility.ts";
 
@@ -46,7 +46,7 @@ export function requireEnabled(el: Element): void {
 function toCheckable(found: Element, wanted: boolean): Element {
   const el = controlFor(found, (candidate) => checkedState(candidate) !== undefined);
   if (!el) throw notActionable(found, "wrong-kind", "it is not a checkbox, radio button or switch");
-  if (!wanted && checkedState(el) === "true" && /radio$/.test(el instanceof HTMLInputElement ? el.type : (el.getAttribute("role") ?? ""))) {
+  if (!wanted && checkedState(el) === "true" && roleOf(el).endsWith("radio")) {
     throw notActionable(el, "wrong-kind", "a radio button is cleared by checking another");
   }
   return el;

@@ -49,7 +49,7 @@ function textBeside(el: Element, holder: Element, own: string): string {
 function textBefore(child: Element, own: string): string {
   let node: Node | null = child;
   for (let steps = 0; steps < 4 && (node = node.previousSibling); steps++) {
-    if (isElement(node) && (controlRoles.has(roleOf(node)) && roleOf(node) !== "link")) return "";
+    if (isElement(node) && ((controlRoles.has(roleOf(node)) && roleOf(node) !== "link") || select(node, "button, input, select, textarea").length)) return "";
     const text = isElement(node) ? clean(renderedText(node, { limit: 2 * maxContext })) : nodeType(node) === 3 ? clean(textContent(node)) : "";
     if (text !== own && /[\p{L}\p{N}]/u.test(text)) return text;
   }

@@ -3,7 +3,7 @@ import { awaitAnimations, copyFrom, finish, noteAnimations, pasteInto, state } f
 import { aim, arrived } from "./aim.ts";
 import { nextFrame, nextTask } from "./dom.ts";
 import { dragOutcome, dropPoint, watchDrag } from "./drag.ts";
-import { fieldKind, fileInput, focus, focusNow, prepareFill } from "./fields.ts";
+import { fieldKind, fileInput, focus, focusNow, prepareFill, requireReachable } from "./fields.ts";
 import { outOfFrame, relay } from "./frames.ts";
 import { disarm, verdict } from "./guard.ts";
 import { endPass } from "./memo.ts";
@@ -49,6 +49,7 @@ const methods: Record<string, (args: never) => unknown> = {
   pasteInto,
   pin,
   prepareFill,
+  reachable: ({ id }: { id: number }): void => requireReachable(elementOf(id)),
   relay,
   scrollEnd,
   showsText,

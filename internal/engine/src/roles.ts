@@ -84,7 +84,7 @@ function implicitRole(el: Element, name: string): string {
     case "td":
       return el.closest("table")?.matches("[role=grid], [role=treegrid]") ? "gridcell" : "cell";
     case "th":
-      return /^row/.test(attr(el, "scope") ?? "") || (!hasAttr(el, "scope") && hostParent(el)?.querySelector(":scope > td")) ? "rowheader" : "columnheader";
+      return attr(el, "scope")?.startsWith("row") || (!hasAttr(el, "scope") && hostParent(el)?.querySelector(":scope > td")) ? "rowheader" : "columnheader";
     default:
       return byTag.get(name) ?? "";
   }
