@@ -1,5 +1,6 @@
 // How an element is told apart from others, in a snapshot line or an error.
-import { attr, childCount, eachChild, hasAttr, isElement, matches, nodeType, parent, select, tag, textContent } from "./dom.ts";
+import { attr, childCount, eachChild, isElement, matches, nodeType, parent, select, tag, textContent } from "./dom.ts";
+import { looseLabel } from "./labels.ts";
 import { nameOf } from "./names.ts";
 import type { Brief } from "./problem.ts";
 import { idOf } from "./registry.ts";
@@ -61,11 +62,13 @@ function textBefore(child: Element, own: string): string {
  * an element of the same name, whose text would not tell the two apart.
  */
 export function contextOf(el: Element, own: string, shared: (up: Element) => boolean = () => false): string {
+  const label = own ? null : looseLabel(el);
+  if (label) return cut(clean(renderedText(label)), maxContext);
   let child = el;
   for (let depth = 0, up = parent(el); up && depth < 8; depth++, child = up, up = parent(up)) {
     if (shared(up) || up === document.body || childCount(up) > 50) return cut(textBefore(child, own), maxContext);
-    const label = hasAttr(up, "aria-label") ? clean(attr(up, "aria-label")!) : "";
-    const text = textBeside(el, up, own) || (label === own ? "" : label);
+    const given = clean(attr(up, "aria-label") ?? "");
+    const text = textBeside(el, up, own) || (given === own ? "" : given);
     if (text) return cut(text, maxContext);
   }
   return "";

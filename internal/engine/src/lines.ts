@@ -1,6 +1,7 @@
 // Turns a listed element into the facts of its snapshot line. The Go side writes the line.
 import { appearance, contextOf, locatorHint, maxName, ownText, sharedAncestors } from "./describe.ts";
 import { attr, focused, hasAttr, hostParent, matches, rootOf } from "./dom.ts";
+import { looseLabel } from "./labels.ts";
 import { perPass } from "./memo.ts";
 import { explicitName, nameOf } from "./names.ts";
 import type { Item } from "./outline.ts";
@@ -105,7 +106,7 @@ export function lineOf(item: Item): Line {
   if (item.kind === "node" && role !== "link") addValue(line, el, states);
   if (states.length) line.s = states.join(", ");
   const nameless = item.kind === "node" && !/[\p{L}\p{N}]/u.test(name) && !line.h && role !== "heading";
-  const hint = (role === "heading" || line.h ? "" : locatorHint(el)) || (nameless ? appearance(el) : "");
+  const hint = (role === "heading" || line.h ? "" : locatorHint(el)) || (nameless && !looseLabel(el) ? appearance(el) : "");
   if (hint) line.t = hint;
   return line;
 }

@@ -1,6 +1,7 @@
 // Finds the elements that a parsed target names.
 import { attr, contains, eachChild, hostParent, isElement, isFrame, matches, nodeType, parent, type Scope, select, shadowRoot, textContent } from "./dom.ts";
 import { brief, briefs } from "./describe.ts";
+import { looseLabel } from "./labels.ts";
 import { perPass } from "./memo.ts";
 import { labelTexts, nameOf } from "./names.ts";
 import { checkDepth, Problem } from "./problem.ts";
@@ -140,7 +141,7 @@ function byLabel(scope: Scope, wanted: string, css: string): Element[] {
   return (exact.length ? exact : all.filter(({ labels }) => labels.some((label) => withoutMarks(label) === wanted))).map(({ el }) => el);
 }
 
-/** A form field by its label, else by its accessible name, else by its name attribute. */
+/** A form field by its label, else by its accessible name, else by its name attribute, else by a label that only stands before it. */
 function byField(scope: Scope, wanted: string): Element[] {
   const takesValue = (el: Element): boolean => {
     const role = roleOf(el);
@@ -151,6 +152,7 @@ function byField(scope: Scope, wanted: string): Element[] {
     (): Element[] => byLabel(scope, wanted, css),
     (): Element[] => selectDeep(scope, css).filter((el) => takesValue(el) && withoutMarks(nameOf(el)) === withoutMarks(wanted)),
     (): Element[] => selectDeep(scope, css).filter((el) => attr(el, "name") === wanted),
+    (): Element[] => selectDeep(scope, css).filter((el) => withoutMarks(clean(looseLabel(el)?.textContent ?? "")) === wanted),
   ];
   for (const search of searches) {
     const found = search().filter(takesValue);
