@@ -26,7 +26,7 @@ func (r *refusal) Error() string { return r.Kind }
 
 // call runs an engine method in whatever document the frame has now, and returns that document.
 func (op *operation) call(f *frame, method string, with args, result any) (*document, error) {
-	encoded, err := wire.Marshal(with)
+	encoded, err := wire.Marshal(op.usage().ask(with))
 	if err != nil {
 		return nil, err
 	}
@@ -46,10 +46,14 @@ func (op *operation) call(f *frame, method string, with args, result any) (*docu
 	if err != nil {
 		return nil, err
 	}
-	reply := engine.Reply{Value: result}
+	reply := struct {
+		engine.Reply
+		usageReply
+	}{Reply: engine.Reply{Value: result}}
 	if err := wire.Unmarshal([]byte(answer), &reply); err != nil {
 		return nil, fmt.Errorf("reading the answer to %s: %w", method, err)
 	}
+	op.usage().hear(with, reply.usageReply)
 	d := notify.Read(&p.context.mu, func() *document {
 		if f.doc == nil || f.doc.token != reply.Doc {
 			f.retireDocument()

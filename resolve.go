@@ -17,6 +17,8 @@ type scope struct {
 	steps []selector.Step
 	// doc is set when the first step is an element of that document.
 	doc *document
+	// durable is the number of an element of it whose durable selector is wanted too.
+	durable int
 }
 
 // ask runs an engine method on what a locator matches, following it into frames,
@@ -25,7 +27,7 @@ func (op *operation) ask(l Locator, method string, with args, result any) (*docu
 	start, err := op.scopeOf(l)
 	var d *document
 	if err == nil {
-		d, err = op.askIn(start, method, with, result)
+		d, err = op.askNoting(l, start, method, with, result)
 	}
 	r, refused := errors.AsType[*refusal](err)
 	if start.doc != nil && l.pinned.doc == nil {
@@ -71,6 +73,9 @@ func (op *operation) askIn(s scope, method string, with args, result any) (*docu
 	maps.Copy(request, with)
 	if s.doc != nil {
 		request["doc"] = s.doc.token
+	}
+	if s.durable != 0 {
+		request["durable"] = s.durable
 	}
 	d, err := op.call(s.frame, method, request, result)
 	r, refused := errors.AsType[*refusal](err)

@@ -67,6 +67,8 @@ type Outcome struct {
 
 	// Field is what the control holds after Fill, Clear or Select, if that could be read.
 	Field *FieldValue `json:"-"`
+	// Usage, if the caller sets it, is filled by the calls.
+	Usage *Usage `json:"-"`
 }
 
 // FieldValue is what a control holds after an action.

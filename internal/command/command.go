@@ -100,6 +100,7 @@ func All() Set {
 		Group("Act", actCommands(), inputCommands(), dialogCommands()),
 		Group("Read", snapshotCommands(), readCommands()),
 		Group("Assert", expectCommands()),
+		Group("Test", testCommands()),
 		Group("Sessions", scriptCommands(), sessionCommands()),
 		Group("Set up", setupCommands()),
 	)

@@ -1,7 +1,7 @@
 /** The engine, once installed in a document. */
 declare var __drover:
   | {
-      call(method: string, args: { doc?: string }): string | Promise<string>;
+      call(method: string, args: { doc?: string; noting?: boolean }): string | Promise<string>;
       /** For back ends that need the element itself. */
       element(id: number): Element;
       /** Records that the back end has seen a pointer listener on the element. */

@@ -6,6 +6,7 @@ import { dragOutcome, dropPoint, watchDrag } from "./drag.ts";
 import { fieldKind, fileInput, focus, focusNow, prepareFill, requireReachable } from "./fields.ts";
 import { outOfFrame, relay } from "./frames.ts";
 import { disarm, verdict } from "./guard.ts";
+import { locators } from "./locators.ts";
 import { endPass } from "./memo.ts";
 import { scrollEnd } from "./motion.ts";
 import { choose, filterField, holds, isOpen, option } from "./options.ts";
@@ -15,6 +16,7 @@ import { elementOf, listening, recall } from "./registry.ts";
 import { setKnownRoles } from "./roles.ts";
 import { setSecretPattern } from "./secrets.ts";
 import { snapshot } from "./snapshot.ts";
+import { durableBefore, wasSecret } from "./usage.ts";
 
 const methods: Record<string, (args: never) => unknown> = {
   aim,
@@ -41,6 +43,7 @@ const methods: Record<string, (args: never) => unknown> = {
   holds,
   html,
   isOpen,
+  locators,
   metrics,
   nextFrame: (): Promise<void> => nextFrame().then(nextTask),
   noteAnimations,
@@ -70,21 +73,24 @@ export interface Config {
 export function install({ doc, secretPattern, roles }: Config): void {
   setSecretPattern(secretPattern);
   setKnownRoles(roles);
-  const answer = (value: unknown): string => {
-    endPass();
-    return JSON.stringify({ doc, value });
-  };
-  const refuse = (error: unknown): string => {
-    endPass();
-    if (error instanceof Problem) return JSON.stringify({ doc, problem: error.details });
-    throw error;
-  };
   globalThis.__drover = {
     element: elementOf,
     listens: (el) => listening.add(el),
     call(method, args) {
+      let durable: unknown;
+      const answer = (value: unknown): string => {
+        const secret = args.noting && wasSecret(method, value);
+        endPass();
+        return JSON.stringify({ doc, value, durable, secret });
+      };
+      const refuse = (error: unknown): string => {
+        endPass();
+        if (error instanceof Problem) return JSON.stringify({ doc, problem: error.details, durable });
+        throw error;
+      };
       try {
         if (args.doc && args.doc !== doc) throw new Problem({ kind: "stale", reason: "document-changed" });
+        if (args.noting) durable = durableBefore(args);
         const value = methods[method]!(args as never);
         endPass();
         return value instanceof Promise ? value.then(answer, refuse) : answer(value);

@@ -90,7 +90,7 @@ function byXPath(scope: Scope, path: string): Element[] {
   return [...new Set(nodes.flatMap((node) => (isElement(node) ? node : node instanceof Attr ? node.ownerElement : node.parentElement) ?? []))];
 }
 
-const tagsOfRole: Record<string, string> = {
+export const tagsOfRole: Record<string, string> = {
   button: "button,input,summary",
   link: "a,area",
   heading: "h1,h2,h3,h4,h5,h6",
@@ -203,7 +203,7 @@ export function byText(scope: Scope, wanted: string, whole: boolean): Element[] 
   return found.map((el) => (el instanceof HTMLSlotElement ? (parent(el) ?? el) : el));
 }
 
-function search(scope: Scope, step: Step, lenient: boolean): Element[] {
+export function search(scope: Scope, step: Step, lenient: boolean): Element[] {
   switch (step.kind) {
     case "css":
       return byCSS(scope, step);

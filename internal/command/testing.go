@@ -1,0 +1,6 @@
+package command
+
+// testCommands are those that make tests and set the stage for them.
+func testCommands() Set {
+	return Set{locatorsCommand()}
+}
