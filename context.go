@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/engine"
@@ -36,6 +37,11 @@ type Context struct {
 	identity *identity
 	// background runs what an event sets off: answering a dialog, saving a download.
 	background sync.WaitGroup
+	// secrets holds what was entered into secret fields.
+	secrets secret.Known
+	// tracer is nil while no trace runs. tracing is held to start or stop one.
+	tracer  atomic.Pointer[tracer]
+	tracing sync.Mutex
 
 	// mu guards what follows, and the state of the context's pages, frames and documents.
 	// It is never held while the driver is called.
@@ -48,6 +54,8 @@ type Context struct {
 	downloads map[string]*download
 	journal   journal.Journal
 	listeners []*func(*Page, driver.Event)
+	// origins holds those that a frame has shown, in whose storage a login may be.
+	origins map[string]bool
 	// news is what no call has reported yet.
 	news Outcome
 	// observed is the journal's cursor at the last observation, and failures counts failed requests since.
@@ -176,5 +184,6 @@ func (c *Context) end(cause error) (wasOpen bool) {
 		}
 	})
 	c.background.Wait()
+	c.endTrace()
 	return wasOpen
 }

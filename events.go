@@ -117,6 +117,9 @@ func (p *Page) onNavigationEvent(event driver.Event) {
 		f.url, f.status, f.failure, f.parsed, f.loaded = e.URL, e.Status, e.Failure, false, false
 		f.heading, f.committedAt, f.movedAt = nil, now, now
 		f.retireDocument()
+		if e.Failure == "" {
+			p.context.noteOrigin(e.URL)
+		}
 		p.context.forgetRequests(func(r *request) bool { return r.page == p && (f == p.main || r.frame == f.id) })
 	case driver.URLChanged:
 		f := p.frame(e.Frame)

@@ -55,6 +55,9 @@ func (op *operation) fill(l Locator, value string, how fillOptions) error {
 		if err != nil {
 			return nil, err
 		}
+		if f.Secret {
+			op.page.context.secrets.Add(value)
+		}
 		filled = element{doc, f.ID}
 		d := &delivery{on: filled, read: "value"}
 		if f, _ := op.frameOf(doc); f == op.page.main {

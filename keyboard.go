@@ -76,6 +76,7 @@ func (op *operation) focus(l Locator, arming args) (element, error) {
 type focusHolder struct {
 	Kind    string        `json:"kind"`
 	Element *engine.Brief `json:"element"`
+	Secret  bool          `json:"secret"`
 }
 
 // findFocus follows the focus down through frames, and arms the guard where it ends.
@@ -175,6 +176,9 @@ func (p *Page) Type(ctx context.Context, text string) error {
 			}
 			if err != nil {
 				return nil, err
+			}
+			if holder.Secret {
+				p.context.secrets.Add(strings.TrimRight(text, "\r\n\t"))
 			}
 			d := &delivery{on: on, unguarded: true, send: func() error { return op.typeKeys(on.doc, text) }}
 			if holder.Kind == "field" && !strings.ContainsAny(text, "\r\n\t") {

@@ -56,7 +56,7 @@ func (p *Page) act(ctx context.Context, name string, body func(*operation) error
 	return p.run(ctx, &operation{name: name, acts: true}, body)
 }
 
-func (p *Page) run(ctx context.Context, op *operation, body func(*operation) error) error {
+func (p *Page) run(ctx context.Context, op *operation, body func(*operation) error) (err error) {
 	c := p.context
 	recorded, _ := ctx.Value(outcomeKey{}).(*Outcome)
 	op.page, op.settings, op.outcome = p, settingsOf(ctx), cmp.Or(recorded, &Outcome{})
@@ -67,6 +67,10 @@ func (p *Page) run(ctx context.Context, op *operation, body func(*operation) err
 		op.release()
 		op.interrupt(nil)
 	}()
+	if t := c.tracer.Load(); t != nil {
+		finish := t.follow(op)
+		defer func() { finish(err) }()
+	}
 
 	c.mu.Update(func() {
 		p.running = append(p.running, op)
@@ -74,7 +78,7 @@ func (p *Page) run(ctx context.Context, op *operation, body func(*operation) err
 			op.interrupt(p.ended)
 		}
 	})
-	err := context.Cause(op.life)
+	err = context.Cause(op.life)
 	if err == nil {
 		err = op.passOpenDialog()
 	}

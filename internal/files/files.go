@@ -38,13 +38,14 @@ func MakeDir(dir string) error {
 
 // Write puts data at path. If it fails, what was there is still there.
 func Write(path string, data []byte, mode fs.FileMode) error {
-	return replace(path, mode, func(out io.Writer) error {
+	return Stream(path, mode, func(out io.Writer) error {
 		_, err := out.Write(data)
 		return err
 	})
 }
 
-func replace(path string, mode fs.FileMode, write func(io.Writer) error) error {
+// Stream is [Write] for content that is produced bit by bit.
+func Stream(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	// A device or a pipe is written to, never replaced.
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return writeTo(path, os.O_WRONLY, mode, write)
@@ -85,7 +86,7 @@ func Copy(from, path string) (size int64, err error) {
 		return 0, err
 	}
 	defer in.Close()
-	err = replace(path, 0o666, func(out io.Writer) (err error) {
+	err = Stream(path, 0o666, func(out io.Writer) (err error) {
 		size, err = io.Copy(out, in)
 		return err
 	})

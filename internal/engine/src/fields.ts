@@ -137,6 +137,7 @@ function moveCaretToEnd(el: Element): void {
 }
 
 export interface Focus {
+  secret?: boolean;
   element?: Brief;
   kind: "nothing" | "frame" | "field" | "readonly" | "other";
 }
@@ -148,7 +149,7 @@ export function focusNow(arming: Arming): Focus {
   arm(el ?? document.documentElement, "keys", () => true, arming);
   if (!el || (el === document.body && !isEditable(el))) return { kind: "nothing" };
   const plain = takesText(el) && !editorOf(el) && !/^(date|time|datetime-local|month|week|range|color)$/.test(attr(el, "type") ?? "");
-  return { kind: plain ? (isReadOnly(el) ? "readonly" : "field") : "other", element: brief(el) };
+  return { kind: plain ? (isReadOnly(el) ? "readonly" : "field") : "other", element: brief(el), secret: isSecret(el) };
 }
 
 /** Which of fill, select and check suits a field of a form. */

@@ -2,6 +2,8 @@
 declare var __drover:
   | {
       call(method: string, args: { doc?: string; noting?: boolean }): string | Promise<string>;
+      /** Adds the methods of a script that is loaded on demand. */
+      extend(extension: import("./kit.ts").Extension): void;
       /** For back ends that need the element itself. */
       element(id: number): Element;
       /** Records that the back end has seen a pointer listener on the element. */

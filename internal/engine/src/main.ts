@@ -7,6 +7,8 @@ import { fieldKind, fileInput, focus, focusNow, prepareFill, requireReachable } 
 import { outOfFrame, relay } from "./frames.ts";
 import { disarm, verdict } from "./guard.ts";
 import { locators } from "./locators.ts";
+import { kit } from "./kit.ts";
+import { legibleSecrets } from "./legible.ts";
 import { endPass } from "./memo.ts";
 import { scrollEnd } from "./motion.ts";
 import { choose, filterField, holds, isOpen, option } from "./options.ts";
@@ -44,6 +46,7 @@ const methods: Record<string, (args: never) => unknown> = {
   html,
   isOpen,
   locators,
+  legibleSecrets,
   metrics,
   nextFrame: (): Promise<void> => nextFrame().then(nextTask),
   noteAnimations,
@@ -76,6 +79,7 @@ export function install({ doc, secretPattern, roles }: Config): void {
   globalThis.__drover = {
     element: elementOf,
     listens: (el) => listening.add(el),
+    extend: (extension) => Object.assign(methods, extension(kit)),
     call(method, args) {
       let durable: unknown;
       const answer = (value: unknown): string => {
@@ -91,7 +95,8 @@ export function install({ doc, secretPattern, roles }: Config): void {
       try {
         if (args.doc && args.doc !== doc) throw new Problem({ kind: "stale", reason: "document-changed" });
         if (args.noting) durable = durableBefore(args);
-        const value = methods[method]!(args as never);
+        if (!methods[method]) throw new Problem({ kind: "unloaded" });
+        const value = methods[method](args as never);
         endPass();
         return value instanceof Promise ? value.then(answer, refuse) : answer(value);
       } catch (error) {

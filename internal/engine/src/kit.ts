@@ -1,0 +1,11 @@
+// A script that is loaded on demand is a bundle of its own. It may import the modules that keep
+// no state, and gets the engine's own copies of the rest from here.
+import { checkDepth } from "./problem.ts";
+import { excerpt, subject } from "./reads.ts";
+import { elementOf, idOf } from "./registry.ts";
+import { isSecret } from "./secrets.ts";
+
+export const kit = { checkDepth, elementOf, excerpt, idOf, isSecret, subject };
+
+export type Kit = typeof kit;
+export type Extension = (engine: Kit) => Record<string, (args: never) => unknown>;

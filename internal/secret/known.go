@@ -1,0 +1,71 @@
+package secret
+
+import (
+	"cmp"
+	"encoding/json"
+	"html"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+)
+
+const (
+	// Masking a shorter value wherever it occurs would garble ordinary text, and give the value away by where it did.
+	minKnownLength = 4
+	maxKnown       = 256
+)
+
+// Known holds values that are known to be secret, such as a password that was filled in,
+// to mask them under whatever name they turn up. The zero value is ready, and safe for concurrent use.
+type Known struct {
+	mu       sync.Mutex
+	values   []string
+	replacer *strings.Replacer
+}
+
+// Add remembers a value. Only the latest 256 are kept.
+func (k *Known) Add(value string) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if len(value) >= minKnownLength && !slices.Contains(k.values, value) {
+		k.values, k.replacer = append(k.values[max(0, len(k.values)+1-maxKnown):], value), nil
+	}
+}
+
+// Mask replaces each known value in text, also where it is escaped for an address, JSON or HTML.
+func (k *Known) Mask(text string) string {
+	k.mu.Lock()
+	if k.replacer == nil && len(k.values) > 0 {
+		k.replacer = replacerOf(k.values)
+	}
+	replacer := k.replacer
+	k.mu.Unlock()
+	if replacer == nil {
+		return text
+	}
+	return replacer.Replace(text)
+}
+
+func replacerOf(values []string) *strings.Replacer {
+	// Browsers leave other characters unescaped than Go does.
+	asForm := strings.NewReplacer("%2A", "*", "~", "%7E")
+	asComponent := strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*")
+	var forms []string
+	for _, value := range values {
+		var quoted strings.Builder
+		encoder := json.NewEncoder(&quoted)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(value) // a string always encodes
+		query := url.QueryEscape(value)
+		forms = append(forms, value, query, asForm.Replace(query), asComponent.Replace(query), html.EscapeString(value), quoted.String()[1:quoted.Len()-2])
+	}
+	// The longest comes first, so that a value that begins with another is masked whole.
+	slices.SortFunc(forms, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	// A mask stays as it is, even if a value is part of it.
+	pairs := []string{Mask, Mask}
+	for _, form := range slices.Compact(forms) {
+		pairs = append(pairs, form, Mask)
+	}
+	return strings.NewReplacer(pairs...)
+}

@@ -1,0 +1,205 @@
+package drover
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/notify"
+	"github.com/drover-browser/drover/internal/secret"
+	"github.com/drover-browser/drover/internal/textfit"
+	"github.com/drover-browser/drover/internal/trace"
+)
+
+// TraceOptions say where and what to trace.
+type TraceOptions struct {
+	// Dir gets trace.ndjson and screenshots/. An earlier trace there is replaced.
+	Dir string
+	// Name is the trace's title. The default is the name of Dir.
+	Name          string
+	NoScreenshots bool
+}
+
+// Trace describes a recording of a context's calls, pictures, console and network, with secrets masked.
+type Trace struct {
+	Name, Dir            string
+	Actions, Screenshots int
+	// Dropped counts what came after the trace had reached its size limit.
+	Dropped int
+}
+
+// Zip packs the trace for Playwright's trace viewer, and returns the path, which is trace.zip in Dir if none is given.
+func (t Trace) Zip(path string) (string, error) {
+	path = cmp.Or(path, filepath.Join(t.Dir, trace.ZipName))
+	if err := trace.Zip(t.Dir, path); err != nil {
+		return "", explain("pack the trace", fileError(err))
+	}
+	return path, nil
+}
+
+// tracer is a trace under way.
+type tracer struct {
+	context *Context
+	options TraceOptions
+	writer  *trace.Writer
+	// stopListening ends the recording of events.
+	stopListening func()
+}
+
+// A trace keeps this many characters of a console message or a value.
+const maxTracedText = 4000
+
+// StartTrace records, until [Context.StopTrace] or the context's end, each call on its pages with a
+// picture of the result, and what they log and request. It is written as it goes, so a crash loses none of it.
+func (c *Context) StartTrace(options TraceOptions) error {
+	return explain("trace start", c.startTrace(options))
+}
+
+func (c *Context) startTrace(options TraceOptions) (err error) {
+	if options.Dir == "" {
+		return Errorf(InvalidArgument, "a trace needs a folder").WithHint("set TraceOptions.Dir")
+	}
+	if options.Dir, err = filepath.Abs(options.Dir); err != nil {
+		return fileError(err)
+	}
+	options.Name = cmp.Or(options.Name, filepath.Base(options.Dir))
+	c.tracing.Lock()
+	defer c.tracing.Unlock()
+	if running := c.tracer.Load(); running != nil {
+		return Errorf(StateInvalid, "the trace %s is still running", running.options.Name).WithHint("`trace stop` ends it")
+	}
+	if ended := notify.Read(&c.mu, func() error { return c.ended }); ended != nil {
+		return ended
+	}
+	t := &tracer{context: c, options: options}
+	size := c.options.Viewport
+	t.writer, err = trace.Create(options.Dir, trace.Event{Name: options.Name, Browser: c.browser.info.Version, Width: size.Width, Height: size.Height})
+	if errors.Is(err, trace.ErrBusy) {
+		return Errorf(StateInvalid, "%s: %w", options.Dir, err).WithHint("choose another name")
+	} else if err != nil {
+		return fileError(err)
+	}
+	t.stopListening = c.listen(t.onEvent)
+	c.tracer.Store(t)
+	return nil
+}
+
+// Tracing describes the trace under way, and reports whether there is one.
+func (c *Context) Tracing() (Trace, bool) {
+	if t := c.tracer.Load(); t != nil {
+		return t.describe(), true
+	}
+	return Trace{}, false
+}
+
+// StopTrace ends the trace. It also works once the browser is lost or the context closed.
+func (c *Context) StopTrace(ctx context.Context) (Trace, error) {
+	c.tracing.Lock()
+	defer c.tracing.Unlock()
+	t := c.tracer.Swap(nil)
+	if t == nil {
+		return Trace{}, Errorf(StateInvalid, "trace stop: no trace is running").WithHint("`trace start` begins one")
+	}
+	c.flushLogs(ctx, grace)
+	err := t.end()
+	return t.describe(), err
+}
+
+// end may be called twice: by the context's end, and by StopTrace.
+func (t *tracer) end() error {
+	t.stopListening()
+	if err := t.writer.Close(); err != nil {
+		return explain("trace stop", fileError(err))
+	}
+	return nil
+}
+
+func (c *Context) endTrace() {
+	if t := c.tracer.Load(); t != nil {
+		_ = t.end() // StopTrace reports it
+	}
+}
+
+func (t *tracer) describe() Trace {
+	counts := t.writer.Counts()
+	return Trace{Name: t.options.Name, Dir: t.options.Dir, Actions: counts.Actions, Screenshots: counts.Screenshots, Dropped: counts.Dropped}
+}
+
+// add is the one way by which text reaches the trace.
+func (t *tracer) add(p *Page, e trace.Event) int {
+	if p != nil {
+		e.Tab = p.id
+	}
+	for _, text := range []*string{&e.Name, &e.Text, e.Value} {
+		if text != nil {
+			*text = textfit.Cut(t.mask(*text), maxTracedText)
+		}
+	}
+	e.URL = textfit.Cut(t.mask(secret.URL(e.URL)), maxTracedText)
+	return t.writer.Add(e)
+}
+
+func (t *tracer) mask(text string) string { return t.context.secrets.Mask(text) }
+
+func (t *tracer) onEvent(p *Page, event driver.Event) {
+	switch e := event.(type) {
+	case driver.ConsoleMessage:
+		t.add(p, trace.Event{Type: trace.Console, Level: e.Level, Text: e.Text, URL: e.URL, Line: e.Line})
+	case driver.ExceptionThrown:
+		t.add(p, trace.Event{Type: trace.Exception, Text: e.Text, URL: e.URL, Line: e.Line})
+	case driver.DialogOpened:
+		t.add(p, trace.Event{Type: trace.Dialog, Name: e.Type, Text: e.Message})
+	case driver.DocumentCommitted:
+		if p != nil && e.Frame == p.main.id {
+			t.add(p, trace.Event{Type: trace.Navigation, URL: e.URL})
+		}
+	}
+}
+
+// follow records the start of a call, and returns what records its end.
+func (t *tracer) follow(op *operation) (finish func(error)) {
+	p, filledBefore := op.page, op.outcome.Field
+	id := t.add(p, trace.Event{Type: trace.Action, Name: tracedName(op.name)})
+	return func(err error) {
+		result := trace.Event{Type: trace.Result, ID: id, Time: t.writer.Offset(time.Now()), URL: p.URL()}
+		if field := op.outcome.Field; field != nil && field != filledBefore {
+			result.Value = new(field.Value)
+		}
+		if err != nil {
+			result.Code, result.Text = string(CodeOf(err)), strings.Replace(err.Error(), op.name+": ", "", 1)
+		}
+		if !t.options.NoScreenshots && (err != nil || op.acts || showsChange(op.name)) {
+			if png := op.tracePicture(err); png != nil {
+				result.Screenshot = t.writer.AddPicture(id, png)
+			}
+		}
+		t.add(p, result)
+	}
+}
+
+// showsChange reports whether a call that sends no input may still leave the page looking different.
+func showsChange(name string) bool {
+	switch verb, _, _ := strings.Cut(name, " "); verb {
+	case "go", "back", "forward", "reload", "eval", "wait", "expect", "set":
+		return true
+	}
+	return false
+}
+
+// tracedName hides a key that types a character, since a run of those may spell a password.
+func tracedName(name string) string {
+	for _, verb := range []string{"press ", "key down ", "key up "} {
+		if rest, found := strings.CutPrefix(name, verb); found {
+			chord, _, _ := strings.Cut(rest, " ")
+			if key := strings.TrimPrefix(chord, "Shift+"); utf8.RuneCountInString(key) == 1 || strings.HasPrefix(key, "Key") || strings.HasPrefix(key, "Digit") {
+				return verb + "[a character]" + rest[len(chord):]
+			}
+		}
+	}
+	return name
+}
