@@ -19,12 +19,11 @@ import (
 	"github.com/drover-browser/drover/internal/project"
 	"github.com/drover-browser/drover/internal/session"
 	"github.com/drover-browser/drover/internal/textfit"
-	"github.com/drover-browser/drover/internal/version"
 )
 
 // Commands returns every command: those of the command package, and those that only make sense on a command line.
 func Commands() command.Set {
-	return append(command.All(), command.Group("Set up", command.Set{helpCommand()})...)
+	return append(command.All(), command.Group("Set up", command.Set{mcpCommand(), helpCommand()})...)
 }
 
 // program is one run of the binary.
@@ -32,8 +31,12 @@ type program struct {
 	caller         *command.Caller
 	root           string
 	stdout, stderr io.Writer
-	asText         bool
-	onTerminal     bool
+	// progress takes what a long command prints as it goes.
+	progress   io.Writer
+	asText     bool
+	onTerminal bool
+	// pictures are the image files that the printed results name.
+	pictures []string
 }
 
 // Main runs the program and returns its exit status.
@@ -41,7 +44,7 @@ func Main(args []string) int {
 	if len(args) == 4 && args[0] == daemon.ServeArg {
 		return serve(daemon.Address{Root: args[1], Socket: args[2], PIDFile: args[3]})
 	}
-	p := &program{stdout: os.Stdout, stderr: os.Stderr, onTerminal: term.IsTerminal(int(os.Stdout.Fd()))}
+	p := &program{stdout: os.Stdout, stderr: os.Stderr, progress: os.Stderr, onTerminal: term.IsTerminal(int(os.Stdout.Fd()))}
 	dir, dirErr := os.Getwd()
 	p.caller = &command.Caller{Dir: dir, LookupEnv: os.LookupEnv, Stdin: os.Stdin, Commands: Commands()}
 	inv, err := p.caller.Commands.Parse(args, p.caller)
@@ -51,18 +54,23 @@ func Main(args []string) int {
 	p.asText = p.wantsText(args, inv, err == nil)
 	switch {
 	case err != nil:
-		out := command.Respond(nil, err).Output(p.asText)
-		out.Exit = command.ExitUsage
-		return p.print(out)
-	case inv.Options.Version:
-		return p.print(command.Output{Stdout: []byte("drover " + version.String() + "\n")})
-	case inv.Options.Help || inv.Name == "":
+		return p.refuse(err)
+	case asksAboutDrover(inv):
 		return p.help(inv)
 	case dirErr != nil:
 		return p.print(command.Respond(nil, &os.PathError{Op: "find", Path: "the working folder", Err: dirErr}).Output(p.asText))
 	}
-	p.root = project.Root(dir)
-	return p.run(inv)
+	if p.root = project.Root(dir); inv.Name == mcpName {
+		return p.serveMCP(args, inv)
+	}
+	return p.run(context.Background(), inv)
+}
+
+// refuse prints an error of usage.
+func (p *program) refuse(err error) int {
+	out := command.Respond(nil, err).Output(p.asText)
+	out.Exit = command.ExitUsage
+	return p.print(out)
 }
 
 // wantsText goes by the words themselves when they could not be parsed.
@@ -75,19 +83,19 @@ func (p *program) wantsText(args []string, inv *command.Invocation, parsed bool)
 	return !json && (pretty || inv.Name == "help" && parsed || format == "pretty" || (format != "json" && p.onTerminal))
 }
 
-func (p *program) run(inv *command.Invocation) int {
+func (p *program) run(ctx context.Context, inv *command.Invocation) int {
 	c := p.caller.Commands.Find(inv.Name)
 	if c.Place == command.InCaller || inv.Options.Ephemeral {
-		return p.runHere(inv)
+		return p.runHere(ctx, inv)
 	}
 	// No signal is caught: an interrupt ends this process, and the daemon cancels the command when the socket closes.
 	var out command.Output
 	address, err := daemon.Locate(p.root, os.Getenv)
 	if err == nil {
-		out, err = address.Send(context.Background(), inv, p.asText, c.NeedsDaemon() || (c.Place == command.InIdleSession && address.HasNews()))
+		out, err = address.Send(ctx, inv, p.asText, c.NeedsDaemon() || (c.Place == command.InIdleSession && address.HasNews()))
 	}
 	if errors.Is(err, daemon.ErrNotRunning) {
-		return p.runHere(inv)
+		return p.runHere(ctx, inv)
 	}
 	if err != nil {
 		out = command.Respond(nil, err).Output(p.asText)
@@ -96,10 +104,10 @@ func (p *program) run(inv *command.Invocation) int {
 }
 
 // runHere runs a command in this process, on sessions that end with it.
-func (p *program) runHere(inv *command.Invocation) (exit int) {
-	ctx, stop := interruptible()
+func (p *program) runHere(ctx context.Context, inv *command.Invocation) (exit int) {
+	ctx, stop := interruptible(ctx)
 	defer stop()
-	host := &command.Host{Commands: p.caller.Commands, Sessions: &session.Manager{Root: p.root}, Caller: p.caller, Progress: p.stderr}
+	host := &command.Host{Commands: p.caller.Commands, Sessions: &session.Manager{Root: p.root}, Caller: p.caller, Progress: p.progress}
 	defer func() {
 		if err := host.Sessions.Close(context.WithoutCancel(ctx)); err != nil && exit == 0 {
 			exit = p.print(command.Respond(nil, err).Output(p.asText))
@@ -112,14 +120,15 @@ func (p *program) runHere(inv *command.Invocation) (exit int) {
 }
 
 // interruptible returns a context that ends when the process is told to.
-func interruptible() (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
 
 func (p *program) print(out command.Output) int {
 	if p.onTerminal && !p.asText {
 		out.Stdout = []byte(textfit.Lines(string(out.Stdout))) // JSON leaves some control characters as they are
 	}
+	p.pictures = append(p.pictures, out.Pictures...)
 	_, err := p.stdout.Write(out.Stdout)
 	if len(out.Stderr) > 0 {
 		_, _ = p.stderr.Write(out.Stderr) // there is nowhere left to complain
@@ -132,7 +141,7 @@ func (p *program) print(out command.Output) int {
 }
 
 func serve(address daemon.Address) int {
-	ctx, stop := interruptible()
+	ctx, stop := interruptible(context.Background())
 	defer stop()
 	if address.Serve(ctx, Commands(), os.Stdout, daemon.IdleLimit) != nil {
 		return command.ExitFailed

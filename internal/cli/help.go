@@ -6,6 +6,7 @@ import (
 
 	"github.com/drover-browser/drover"
 	"github.com/drover-browser/drover/internal/command"
+	"github.com/drover-browser/drover/internal/version"
 )
 
 type helpArgs struct {
@@ -35,8 +36,15 @@ func helpCommand() *command.Command {
 	})
 }
 
-// help answers --help, and a call without a command.
+func asksAboutDrover(inv *command.Invocation) bool {
+	return inv.Options.Version || inv.Options.Help || inv.Name == ""
+}
+
+// help answers --version, --help, and a call without a command.
 func (p *program) help(inv *command.Invocation) int {
+	if inv.Options.Version {
+		return p.print(command.Output{Stdout: []byte("drover " + version.String() + "\n")})
+	}
 	text := []byte(p.caller.Commands.HelpOn(inv.Name) + "\n")
 	if inv.Options.Help {
 		return p.print(command.Output{Stdout: text})

@@ -187,6 +187,8 @@ func (r Response) Failure() *drover.Error {
 type Output struct {
 	Exit           int
 	Stdout, Stderr []byte
+	// Pictures are the image files that the text names, for a front door that can show them.
+	Pictures []string
 }
 
 // Output writes the response as text, or as one line of JSON.
@@ -199,7 +201,7 @@ func (r Response) Output(asText bool) (out Output) {
 		out.Stdout = append(envelope.appendJSON(nil), '\n')
 		return out
 	}
-	if r.Result != nil {
+	if out.Pictures = pictures(r.Result, r.Error); r.Result != nil {
 		out.Stdout = []byte(r.Result.String() + "\n")
 	}
 	if r.Error != nil {

@@ -30,10 +30,11 @@ type request struct {
 // reply is one line of JSON. When Follows is set, the next line is the command's own line of JSON,
 // which a client passes on without parsing it.
 type reply struct {
-	Exit    int    `json:"exit"`
-	Stdout  string `json:"stdout,omitempty"`
-	Stderr  string `json:"stderr,omitempty"`
-	Follows bool   `json:"follows,omitempty"`
+	Exit     int      `json:"exit"`
+	Stdout   string   `json:"stdout,omitempty"`
+	Stderr   string   `json:"stderr,omitempty"`
+	Follows  bool     `json:"follows,omitempty"`
+	Pictures []string `json:"pictures,omitempty"`
 
 	// Other is the daemon's build, when that is not the client's. Nothing has run.
 	Other string `json:"other,omitempty"`
@@ -45,7 +46,7 @@ type reply struct {
 func writeReply(w io.Writer, r reply, out command.Output, asText bool) error {
 	r.Exit, r.Stderr, r.Follows = out.Exit, string(out.Stderr), !asText && out.Stdout != nil
 	if asText {
-		r.Stdout, out.Stdout = string(out.Stdout), nil
+		r.Stdout, r.Pictures, out.Stdout = string(out.Stdout), out.Pictures, nil
 	}
 	line, err := json.Marshal(r)
 	if err == nil {
@@ -59,7 +60,7 @@ func readReply(in *bufio.Reader) (r reply, out command.Output, err error) {
 	if err == nil {
 		err = json.Unmarshal(line, &r)
 	}
-	out = command.Output{Exit: r.Exit, Stdout: []byte(r.Stdout), Stderr: []byte(r.Stderr)}
+	out = command.Output{Exit: r.Exit, Stdout: []byte(r.Stdout), Stderr: []byte(r.Stderr), Pictures: r.Pictures}
 	if err == nil && r.Follows {
 		out.Stdout, err = in.ReadBytes('\n')
 	}
