@@ -96,7 +96,7 @@ export function lineOf(item: Item): Line {
     return { k: item.kind === "text" ? "t" : "s", i: idOf(el), n: clean(item.text!).replace(/^[| ]+|[| ]{1,40}$/g, "") };
   }
   const line: Line = { i: idOf(el), r: role };
-  const acting = role === "clickable" || role === "draggable";
+  const acting = role === "clickable" || role === "draggable" || role === "menu";
   const name = item.kind === "container" || role === "scrollable" || role === "editable" ? explicitName(el, role) : acting ? ownText(el) : nameOf(el, role, item.place !== undefined && !hasAttr(el, "aria-label"));
   if (name) line.n = cut(name, maxName);
   if (item.kind === "container") line.k = "c";

@@ -1,7 +1,7 @@
 // Finds the elements that a parsed target names.
 import { attr, contains, eachChild, hostParent, isElement, isFrame, matches, nodeType, parent, type Scope, select, shadowRoot, textContent } from "./dom.ts";
 import { brief, briefs } from "./describe.ts";
-import { looseLabel } from "./labels.ts";
+import { labelsOf, looseLabel } from "./labels.ts";
 import { perPass } from "./memo.ts";
 import { labelTexts, nameOf } from "./names.ts";
 import { checkDepth, Problem } from "./problem.ts";
@@ -154,11 +154,13 @@ function byField(scope: Scope, wanted: string): Element[] {
     (): Element[] => selectDeep(scope, css).filter((el) => attr(el, "name") === wanted),
     (): Element[] => selectDeep(scope, css).filter((el) => withoutMarks(clean(looseLabel(el)?.textContent ?? "")) === wanted),
   ];
+  let hidden: Element[] = [];
   for (const search of searches) {
     const found = search().filter(takesValue);
-    if (found.length) return found;
+    if (found.some((el) => [el, ...labelsOf(el)].some(hasPlace))) return found;
+    if (!hidden.length) hidden = found;
   }
-  return [];
+  return hidden;
 }
 
 function readsAs(el: Element, test: (text: string) => boolean, limit: number): boolean {

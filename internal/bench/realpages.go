@@ -1,0 +1,22 @@
+package main
+
+import (
+	"net/http"
+	"net/url"
+	"path/filepath"
+)
+
+// PythonDocs serves Debian's python3.11-doc, and returns its address with a closing slash.
+func (l *Lab) PythonDocs() string { return l.serveFolder("/py/", "/usr/share/doc/python3.11/html") }
+
+// TodoMVC serves the variants of the npm package todomvc, and returns their address with a closing slash.
+func (l *Lab) TodoMVC() string {
+	return l.serveFolder("/todomvc/", filepath.Join(l.Peers, "node_modules", "todomvc", "examples"))
+}
+
+func (l *Lab) serveFolder(prefix, dir string) string {
+	if _, pattern := l.Site.Handler(&http.Request{Method: http.MethodGet, URL: &url.URL{Path: prefix}}); pattern != prefix {
+		l.Site.Handle(prefix, http.StripPrefix(prefix, http.FileServer(http.Dir(dir))))
+	}
+	return l.Site.Base + prefix
+}
