@@ -89,6 +89,9 @@ func (o *outline) render(options SnapshotOptions) Snapshot {
 		textLimit = 500
 	}
 	lines := snapshot.Shown(o.Lines)
+	if options.budget() > 0 && !options.All && options.Grep == "" {
+		lines = snapshot.Terse(lines)
+	}
 	var text strings.Builder
 	text.WriteString(snapshot.Header(o.Title, o.URL))
 	text.WriteString(snapshot.Render(lines, textLimit))

@@ -34,7 +34,7 @@ export function appearance(el: Element): string {
     const source = attr(icon, "data-icon") ?? attr(select(icon, "use")[0] ?? icon, "href") ?? attr(icon, "src") ?? "";
     const word = /([\w-]{1,40})(\.\w+)?(\?.*)?$/.exec(source.startsWith("data:") ? "" : source.slice(-200))?.[1];
     const iconClass = classesOf(icon).findLast((name) => /^(\w*icon|fa|bi|mdi|lucide)-./.test(name)) ?? classesOf(icon).at(-1);
-    if (word ?? iconClass) return `icon=${word ?? iconClass}`;
+    if (word ?? iconClass) return `icon=${(word ?? iconClass)!.replace(/^(\w*icon|fa|bi|mdi|lucide)-/, "")}`;
   }
   const classes = classesOf(el).slice(0, 2);
   return classes.length ? `.${classes.join(".")}` : "";
@@ -66,6 +66,8 @@ export function contextOf(el: Element, own: string, shared: (up: Element) => boo
   if (label) return cut(clean(renderedText(label)), maxContext);
   let child = el;
   for (let depth = 0, up = parent(el); up && depth < 8; depth++, child = up, up = parent(up)) {
+    // The other entries of a menu say nothing about this one.
+    if (matches(up, "nav, [role=navigation], [role=toolbar], [role=menubar]") || select(up, ":scope > a").length > 3) return cut(clean(attr(up, "aria-label") ?? ""), maxContext);
     if (shared(up) || up === document.body || childCount(up) > 50) return cut(textBefore(child, own), maxContext);
     const given = clean(attr(up, "aria-label") ?? "");
     const text = textBeside(el, up, own) || (given === own ? "" : given);

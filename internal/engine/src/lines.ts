@@ -8,7 +8,7 @@ import type { Item } from "./outline.ts";
 import { levelOf } from "./query.ts";
 import { idOf } from "./registry.ts";
 import { controlRoles } from "./roles.ts";
-import { isSecret } from "./secrets.ts";
+import { isSecret, isSecretName } from "./secrets.ts";
 import { checkedState, isDisabled, isReadOnly, valueOf } from "./states.ts";
 import { clean, cut } from "./text.ts";
 
@@ -131,5 +131,22 @@ export function tellApart(items: Item[], lines: Line[]): void {
       const context = contextOf(placeOf(index), first.n ?? "", shared);
       if (context) lines[index]!.c = context;
     }
+    if (group.length > 1) separateTwins(group.map((index) => lines[index]!), group.map((index) => items[index]!.el));
+  }
+}
+
+/** Gives controls whose lines are still alike an attribute in which they differ, or else their order. */
+function separateTwins(lines: Line[], elements: Element[]): void {
+  const alike = new Map<string, number[]>();
+  for (const [index, line] of lines.entries()) {
+    const key = [line.c, line.t, line.h, line.v].join("\n");
+    if (alike.get(key)?.push(index) === undefined) alike.set(key, [index]);
+  }
+  for (const twins of alike.values()) {
+    if (twins.length < 2 || lines[twins[0]!]!.h) continue;
+    const valuesOf = (name: string): string[] => twins.map((index) => attr(elements[index]!, name) ?? "");
+    const telling = (name: string): boolean => /^[\w-]{1,20}$/.test(name) && !/^(id|class|style|tabindex|aria-.*)$|value/.test(name) && !isSecretName(name);
+    const key = Element.prototype.getAttributeNames.call(elements[twins[0]!]).find((name) => telling(name) && new Set(valuesOf(name).filter((value) => /^[\w.-]{1,20}$/.test(value))).size === twins.length);
+    for (const [order, index] of twins.entries()) lines[index]!.t = key ? `[${key}=${attr(elements[index]!, key)}]` : `(${order + 1} of ${twins.length})`;
   }
 }

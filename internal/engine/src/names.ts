@@ -6,7 +6,7 @@ import { generatedText } from "./pseudo.ts";
 import { controlRoles, namedByContent, roleOf } from "./roles.ts";
 import { isSecret } from "./secrets.ts";
 import { clean, ignoresChildren, isFolded, isInline, renderedText, transformed } from "./text.ts";
-import { isExposed } from "./visibility.ts";
+import { isExposed, isRendered } from "./visibility.ts";
 
 interface Walk {
   root: Element;
@@ -71,8 +71,8 @@ function embeddedValue(el: Element, role: string): string {
 }
 
 function fromLabels(el: Element, walk: Walk): string {
-  const labels = labelsOf(el).filter((label) => !walk.open.includes(label));
-  return labels.map((label) => alternative(label, "", { ...walk, hidden: walk.hidden || !isExposed(label) }, true)).join(" ");
+  const labels = labelsOf(el).filter((label) => !walk.open.includes(label) && (walk.hidden || isRendered(label)));
+  return labels.map((label) => alternative(label, "", walk, true)).join(" ");
 }
 
 function fromCaption(el: Element, name: string, walk: Walk): string {

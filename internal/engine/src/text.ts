@@ -19,13 +19,15 @@ export function cut(text: string, length: number): string {
 
 export const isInline = (display: string): boolean => display === "inline" || display === "contents" || display === "ruby";
 
-/** Applies text-transform. Capitalising needs whole words, so that is left to the page. */
+/** Applies text-transform. */
 export function transformed(text: string, style: CSSStyleDeclaration): string {
   switch (style.textTransform) {
     case "uppercase":
       return text.toUpperCase();
     case "lowercase":
       return text.toLowerCase();
+    case "capitalize":
+      return text.replace(/(?<![\p{L}\p{N}'’_])\p{L}/gu, (letter) => letter.toUpperCase());
     default:
       return text;
   }
