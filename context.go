@@ -53,6 +53,7 @@ type Context struct {
 	requests  map[string]*request
 	downloads map[string]*download
 	journal   journal.Journal
+	network   network
 	listeners []*func(*Page, driver.Event)
 	// origins holds those that a frame has shown, in whose storage a login may be.
 	origins map[string]bool
@@ -73,6 +74,7 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 	}
 	options.DownloadDir = dir
 	c := &Context{browser: b, options: options, identity: &identity{}, requests: map[string]*request{}, downloads: map[string]*download{}}
+	c.network.secrets.Entered = &c.secrets
 	err = bounded(ctx, "open a context", func(ctx context.Context) (err error) {
 		c.driver, err = b.driver.NewContext(ctx, driver.ContextOptions{
 			Viewport:   driver.Size(options.Viewport),

@@ -18,6 +18,7 @@ func (c *Context) onEvent(tab string, event driver.Event) {
 		}
 		c.clock++
 		p := c.page(tab)
+		c.recordTraffic(p, event)
 		c.log(p, event)
 		c.trackRequest(p, event)
 		switch e := event.(type) {

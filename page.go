@@ -126,6 +126,7 @@ func (p *Page) Close(ctx context.Context) error {
 	if p.Err() != nil {
 		return nil
 	}
+	p.context.readCalls(ctx)
 	return bounded(ctx, "close tab "+p.id, p.driver.Close)
 }
 

@@ -31,14 +31,16 @@ func IsName(name string) bool {
 
 // URL masks the password of an address and the secret fields of its query and fragment.
 // All else stays byte for byte, so it takes relative addresses too.
-func URL(address string) string {
+func URL(address string) string { return new(masker).url(address) }
+
+func (m *masker) url(address string) string {
 	if strings.Contains(address, "@") {
 		if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
 			if _, has := parsed.User.Password(); has {
 				start := strings.Index(address, "//") + 2
 				authority, _, _ := strings.Cut(address[start:], "/")
 				colon, at := strings.Index(authority, ":"), strings.LastIndex(authority, "@")
-				address = address[:start+colon+1] + Mask + address[start+at:]
+				address = address[:start+colon+1] + m.hide(address[start+colon+1:start+at]) + address[start+at:]
 			}
 		}
 	}
@@ -46,27 +48,39 @@ func URL(address string) string {
 	if start < 0 || !strings.Contains(address[start:], "=") {
 		return address
 	}
+	return address[:start] + m.fields(address[start:], "&?#")
+}
+
+// fields masks the fields of a query or form, each of which follows one of the separators.
+func (m *masker) fields(rest, separators string) string {
 	var out strings.Builder
-	out.WriteString(address[:start])
-	for rest := address[start:]; rest != ""; {
-		end := 1 + strings.IndexAny(rest[1:], "&?#")
-		if end == 0 {
-			end = len(rest)
-		}
-		out.WriteString(rest[:1] + pair(rest[1:end]))
+	for rest != "" {
+		end := 1 + lengthUntil(rest[1:], separators)
+		out.WriteString(rest[:1] + m.pair(rest[1:end]))
 		rest = rest[end:]
 	}
 	return out.String()
 }
 
-func pair(field string) string {
+func (m *masker) pair(field string) string {
 	key, value, _ := strings.Cut(field, "=")
 	name, err := url.QueryUnescape(key)
 	if err != nil {
 		name = key
 	}
-	if value != "" && IsName(name) {
-		return key + "=" + Mask
+	if value != "" && (m.isField(name) || isOpaqueField(name, value)) {
+		return key + "=" + m.hide(value)
+	}
+	// A value may be an address, or JSON, with secrets of its own.
+	if inner, err := url.QueryUnescape(value); err == nil && (strings.ContainsAny(inner, "=:") || strings.HasPrefix(inner, "eyJ")) {
+		if masked := m.body("", inner); masked != inner {
+			return key + "=" + strings.ReplaceAll(url.QueryEscape(masked), url.QueryEscape(Mask), Mask)
+		}
 	}
 	return field
+}
+
+// isOpaqueField reports a field whose name means a credential only when its value looks like one.
+func isOpaqueField(name, value string) bool {
+	return (name == "key" || name == "code" || name == "ticket") && len(value) >= opaqueLength
 }

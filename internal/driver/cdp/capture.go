@@ -76,11 +76,13 @@ func (d *exceptionDetails) message() string {
 }
 
 // captured translates the log and network events that pages, frames and workers have in common.
-func captured(method string, raw wire.Raw) driver.Event {
+func (c *browserContext) captured(s *session, method string, raw wire.Raw) driver.Event {
 	switch method {
 	case "Runtime.consoleAPICalled":
+		s.releaseLogged()
 		return consoleMessage(raw)
 	case "Runtime.exceptionThrown":
+		s.releaseLogged()
 		d := decode[struct {
 			Details exceptionDetails `json:"exceptionDetails"`
 		}](raw).Details
@@ -88,15 +90,9 @@ func captured(method string, raw wire.Raw) driver.Event {
 			d.URL, d.Line = d.Stack.Frames[0].URL, d.Stack.Frames[0].Line
 		}
 		return driver.ExceptionThrown{Text: d.message(), URL: d.URL, Line: d.Line + 1}
-	case "Network.requestWillBeSent":
-		return requestStarted(raw)
-	case "Network.responseReceived":
-		return responseStarted(raw)
-	case "Network.dataReceived":
-		return driver.DataReceived{ID: decode[requestEnd](raw).ID}
-	case "Network.loadingFinished", "Network.loadingFailed":
-		e := decode[requestEnd](raw)
-		return driver.RequestEnded{ID: e.ID, Failure: e.ErrorText, Cancelled: e.Canceled}
+	}
+	if name, ok := strings.CutPrefix(method, "Network."); ok {
+		return c.networkEvent(s, name, raw)
 	}
 	return nil
 }
@@ -126,42 +122,9 @@ func consoleMessage(raw wire.Raw) driver.Event {
 	return message
 }
 
-type requestEnd struct {
-	ID        string `json:"requestId"`
-	ErrorText string `json:"errorText"`
-	Canceled  bool   `json:"canceled"`
-}
-
-func requestStarted(raw wire.Raw) driver.Event {
-	e := decode[struct {
-		ID      string         `json:"requestId"`
-		FrameID driver.FrameID `json:"frameId"`
-		Type    string         `json:"type"`
-		Request struct {
-			URL    string `json:"url"`
-			Method string `json:"method"`
-		} `json:"request"`
-	}](raw)
-	return driver.RequestStarted{ID: e.ID, Frame: e.FrameID, Method: e.Request.Method, URL: e.Request.URL, Type: strings.ToLower(e.Type)}
-}
-
-func responseStarted(raw wire.Raw) driver.Event {
-	e := decode[struct {
-		ID       string `json:"requestId"`
-		Type     string `json:"type"`
-		Response struct {
-			URL      string            `json:"url"`
-			Status   int               `json:"status"`
-			MIMEType string            `json:"mimeType"`
-			Headers  map[string]string `json:"headers"`
-		} `json:"response"`
-	}](raw)
-	started := driver.ResponseStarted{ID: e.ID, URL: e.Response.URL, Status: e.Response.Status, MIMEType: e.Response.MIMEType}
-	for name, value := range e.Response.Headers {
-		// Chromium drains a fetch's body by itself, unless it may not be stored.
-		if e.Type == "Fetch" && strings.EqualFold(name, "cache-control") && strings.Contains(value, "no-store") {
-			started.OnDemand = true
-		}
+// releaseLogged now and then lets go of the objects that a target has logged, which the browser would keep for as long as the page.
+func (s *session) releaseLogged() {
+	if s.logged++; s.logged%200 == 0 {
+		s.send("Runtime.releaseObjectGroup", params{"objectGroup": "console"})
 	}
-	return started
 }

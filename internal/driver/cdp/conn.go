@@ -88,6 +88,8 @@ type session struct {
 	// handle runs on the reading goroutine, so events are seen in order and before later replies.
 	handle func(method string, params wire.Raw)
 	ended  error
+	// logged counts console messages. Only the reading goroutine uses it.
+	logged int
 }
 
 func newConn(transport Transport) *conn {

@@ -16,6 +16,7 @@ type browserContext struct {
 	sink    driver.Sink
 	workers map[*session]bool
 	rules   []*rule
+	owners  owners
 }
 
 func (c *browserContext) NewPage(ctx context.Context) (driver.Page, error) {
@@ -91,14 +92,14 @@ func (c *browserContext) addWorker(sessionID, tab string) {
 			b.mu.Update(func() { c.workers[s] = true })
 			s.send("Runtime.runIfWaitingForDebugger", nil)
 		default:
-			if event := captured(method, raw); event != nil {
+			if event := c.captured(s, method, raw); event != nil {
 				emit(event)
 			}
 		}
 	})
 	b.mu.Update(func() { c.workers[s] = true })
 	s.send("Runtime.enable", nil)
-	s.send("Network.enable", nil)
+	s.enableNetwork()
 	s.send("Target.setAutoAttach", autoAttach())
 	c.applyRules(target{session: s})
 	s.send("Runtime.runIfWaitingForDebugger", nil)

@@ -78,7 +78,7 @@ func (p *page) prepare(s *session) []*call {
 		s.send("Runtime.enable", nil),
 		s.send("Runtime.addBinding", params{"name": signalBinding, "executionContextName": b.world}),
 		s.send("Page.addScriptToEvaluateOnNewDocument", params{"source": p.context.options.Preload, "worldName": b.world}),
-		s.send("Network.enable", nil),
+		s.enableNetwork(),
 		s.send("Target.setAutoAttach", autoAttach()),
 	}
 	if notify.Read(&b.mu, func() bool { return p.choosing }) {
@@ -154,7 +154,7 @@ func (p *page) onEvent(s *session, method string, raw wire.Raw) {
 	case "Page.fileChooserOpened":
 		p.onFileChooser(s, raw)
 	default:
-		if event := captured(method, raw); event != nil {
+		if event := p.context.captured(s, method, raw); event != nil {
 			p.emit(event)
 			p.noteDocumentRequest(event)
 		} else {

@@ -1,0 +1,148 @@
+package secret
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+var (
+	// Credentials that are known by their shape. The last group is the secret.
+	shaped = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(Bearer )([\w.~+/=-]{8,})|(://[^\s/:@"']*:)([^\s/@"']+)@|()(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`)
+	})
+	fieldTag     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<(?i:input|meta)\s[^<>]*>`) })
+	tagAttribute = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\s(?i:(name|id|type)|value|content)=(?:"([^"]*)"|'([^']*)'|([^\s>]+))`)
+	})
+)
+
+// Text masks what looks like a credential in free text, such as a line of a log: the value
+// after a secret's name and a colon or an equals sign, a bearer token, a JWT, an address's password.
+func Text(text string) string { return new(masker).text(text, false) }
+
+// text leaves the values in code alone unless they are quoted or in an address, since those are expressions.
+func (m *masker) text(text string, inCode bool) string {
+	var out strings.Builder
+	copied := 0
+	for at := 0; ; {
+		next := strings.IndexAny(text[at:], ":=")
+		if next < 0 {
+			break
+		}
+		sign := at + next
+		at = sign + 1
+		name, before := nameBefore(text[copied:sign])
+		inQuery := text[sign] == '=' && (before == '?' || before == '&' || before == '#')
+		if name == "" || before == '/' || (before == '?' && !inQuery) {
+			continue
+		}
+		if !m.isField(name) && (!inQuery || !isOpaqueField(name, text[at:at+wordLength(text[at:])])) {
+			continue
+		}
+		start, end, quoted := valueAfter(text, at, name, inQuery)
+		if start == end || (inCode && !quoted && !inQuery) {
+			continue
+		}
+		out.WriteString(text[copied:start] + m.hide(text[start:end]))
+		copied, at = end, end
+	}
+	if copied > 0 {
+		text = out.String() + text[copied:]
+	}
+	return m.shapes(text)
+}
+
+func (m *masker) shapes(text string) string {
+	if !strings.Contains(text, "Bearer ") && !strings.Contains(text, "eyJ") && (!strings.Contains(text, "@") || !strings.Contains(text, "://")) {
+		return text
+	}
+	return shaped().ReplaceAllStringFunc(text, func(match string) string {
+		groups := shaped().FindStringSubmatch(match)
+		lead, value := groups[1]+groups[3], groups[2]+groups[4]+groups[6]
+		return lead + m.hide(value) + match[len(lead)+len(value):]
+	})
+}
+
+// nameBefore returns the name, perhaps quoted, that text ends with, and the character before it.
+func nameBefore(text string) (name string, before byte) {
+	text = strings.TrimRight(text, ` "'\`)
+	start := len(text)
+	for start > 0 && isNameByte(text[start-1]) {
+		start--
+	}
+	if lead := strings.TrimRight(text[:start], ` "'\`); lead != "" {
+		before = lead[len(lead)-1]
+	}
+	return text[start:], before
+}
+
+func isNameByte(c byte) bool {
+	return (c|0x20 >= 'a' && c|0x20 <= 'z') || (c >= '0' && c <= '9') || strings.IndexByte("_-.[]", c) >= 0
+}
+
+func lengthUntil(text, stops string) int {
+	if end := strings.IndexAny(text, stops); end >= 0 {
+		return end
+	}
+	return len(text)
+}
+
+func wordLength(text string) int { return lengthUntil(text, " \t\r\n&,;\"'`<>)}\\") }
+
+// valueAfter finds the value that follows a name's colon or equals sign.
+func valueAfter(text string, at int, name string, inQuery bool) (start, end int, quoted bool) {
+	rest := text[at:]
+	if !inQuery {
+		rest = strings.TrimLeft(rest, " ")
+	}
+	start = len(text) - len(rest)
+	for _, quote := range []string{`"`, `'`, `\"`} {
+		if inner, ok := strings.CutPrefix(rest, quote); ok && !inQuery {
+			return start + len(quote), start + len(quote) + quotedLength(inner, quote), true
+		}
+	}
+	length := wordLength(rest)
+	switch word := rest[:length]; {
+	case word == "" || strings.IndexByte("={[", word[0]) >= 0 || word == "true" || word == "false" || word == "null" || word == "undefined":
+		return start, start, false
+	case strings.EqualFold(name, "cookie"):
+		length = lengthUntil(rest, "\r\n,\"'}")
+	case isScheme(word) && strings.HasPrefix(rest[length:], " "):
+		start += length + 1
+		length = wordLength(text[start:])
+	}
+	return start, start + length, false
+}
+
+// quotedLength measures up to the closing quote, or to the end of a line that was cut short.
+func quotedLength(text, quote string) int {
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\n' || strings.HasPrefix(text[i:], quote) {
+			return i
+		}
+		if text[i] == '\\' {
+			i++
+		}
+	}
+	return len(text)
+}
+
+// markup masks the values of secret inputs and meta tags, and what scripts assign to secret names.
+func (m *masker) markup(text string) string {
+	return m.text(fieldTag().ReplaceAllStringFunc(text, func(tag string) string {
+		isSecret, start, end := false, 0, 0
+		for _, at := range tagAttribute().FindAllStringSubmatchIndex(tag, -1) {
+			from, to := max(at[4], at[6], at[8]), max(at[5], at[7], at[9])
+			if at[2] < 0 {
+				start, end = from, to
+			} else if m.isField(tag[from:to]) {
+				isSecret = true
+			}
+		}
+		if !isSecret || start == end {
+			return tag
+		}
+		return tag[:start] + m.hide(tag[start:end]) + tag[end:]
+	}), true)
+}

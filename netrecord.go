@@ -1,0 +1,205 @@
+package drover
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/notify"
+	"github.com/drover-browser/drover/internal/secret"
+	"github.com/drover-browser/drover/internal/traffic"
+)
+
+// network is a context's record of requests and its say in them. The context's mutex guards all but secrets.
+type network struct {
+	record traffic.Record
+	// secrets holds those seen in the traffic, so that they are masked wherever they come again.
+	secrets secret.Watch
+	// unread are the calls whose bodies only the browser has, since unreadSince. reading fires to fetch them.
+	unread      []int
+	unreadSince time.Time
+	reading     *time.Timer
+	// unlearned are the exchanges that have changed since their secrets were last looked for.
+	unlearned map[int]bool
+}
+
+// The bodies of calls are copied from the browser in a lull, so as not to slow a page that is loading.
+const (
+	lull        = 50 * time.Millisecond
+	maxLullWait = 2 * time.Second
+)
+
+func isNetworkURL(url string) bool {
+	return strings.HasPrefix(url, "http") || strings.HasPrefix(url, "ws")
+}
+
+// recordTraffic takes an event into the record. The caller holds the mutex.
+func (c *Context) recordTraffic(p *Page, event driver.Event) {
+	n := &c.network
+	switch e := event.(type) {
+	case driver.RequestStarted:
+		if !isNetworkURL(e.URL) {
+			return
+		}
+		tab := ""
+		if p != nil {
+			tab = p.id
+		}
+		n.changed(n.record.Latest(e.ID))
+		n.changed(n.record.Start(tab, e))
+	case driver.ResponseStarted:
+		n.record.Answer(e)
+		n.changed(n.record.Latest(e.ID))
+	case driver.WireHeaders:
+		n.record.Note(e)
+		n.changed(n.record.Latest(e.ID))
+	case driver.RequestEnded:
+		n.record.Note(e)
+		if ended := n.record.Latest(e.ID); ended != nil && ended.IsCall() {
+			c.readSoon(ended.ID)
+		}
+	default:
+		n.record.Note(event)
+	}
+}
+
+func (n *network) changed(e *traffic.Exchange) {
+	if e == nil {
+		return
+	}
+	if n.unlearned == nil {
+		n.unlearned = map[int]bool{}
+	}
+	n.unlearned[e.ID] = true
+	delete(n.unlearned, e.ID-2*traffic.MaxExchanges)
+}
+
+func (c *Context) readSoon(id int) {
+	n := &c.network
+	if len(n.unread) == 0 {
+		n.unreadSince = time.Now()
+	}
+	n.unread = append(n.unread, id)
+	if n.reading == nil {
+		n.reading = time.AfterFunc(lull, func() { c.readCalls(context.Background()) })
+	} else if time.Since(n.unreadSince) < maxLullWait {
+		n.reading.Reset(lull)
+	}
+}
+
+// readCalls copies the bodies of the calls that have ended, which then outlive their tab.
+func (c *Context) readCalls(ctx context.Context) {
+	var calls []traffic.Exchange
+	c.mu.Lock()
+	for _, id := range c.network.unread {
+		if e := c.network.record.Get(id); e != nil && c.ended == nil {
+			calls = append(calls, e.Copy())
+		}
+	}
+	c.network.unread = nil
+	c.mu.Unlock()
+	c.readBodies(ctx, calls, func(*traffic.Exchange) {})
+}
+
+// readBodies asks the browser for the bodies that the copies lack, a few at a time, and calls each with one after the other.
+// A body is let go of after that, so that many large ones are never held at once.
+func (c *Context) readBodies(ctx context.Context, exchanges []traffic.Exchange, each func(*traffic.Exchange)) {
+	ctx, cancel := context.WithTimeout(ctx, max(settingsOf(ctx).Timeout, minBrowserTimeout))
+	defer cancel()
+	for batch := range slices.Chunk(exchanges, 8) {
+		batch = slices.Clone(batch)
+		var reading sync.WaitGroup
+		for i := range batch {
+			reading.Go(func() { c.readBody(ctx, &batch[i]) })
+		}
+		reading.Wait()
+		for i := range batch {
+			each(&batch[i])
+		}
+	}
+}
+
+func (c *Context) readBody(ctx context.Context, e *traffic.Exchange) {
+	reader, ok := c.driver.(driver.BodyReader)
+	if !ok {
+		return
+	}
+	changed := false
+	if e.Request.HasBody && e.Request.Body == nil && !e.Redirected {
+		if body, err := reader.RequestBody(ctx, e.Request.ID); err == nil && len(body) <= traffic.MaxBody {
+			e.Request.Body, changed = body, true
+		}
+	}
+	tooLarge := fmt.Sprintf("it is larger than %d MB", traffic.MaxBody>>20)
+	status := e.Response.Status
+	switch {
+	case e.HasBody || e.NoBody != "":
+	case e.Redirected || e.Request.Method == http.MethodHead || e.Request.Type == "preflight" || e.Request.Type == "websocket" ||
+		status == http.StatusNoContent || (status == 0 && e.Failure != ""):
+		e.HasBody = true // and it is empty
+	case e.Size > traffic.MaxBody:
+		e.NoBody = tooLarge
+	case e.Ended.IsZero() && !e.Response.OnDemand:
+	default:
+		body, err := reader.ResponseBody(ctx, e.Request.ID)
+		if err == nil && len(body) > traffic.MaxBody {
+			e.NoBody = tooLarge
+		} else if err == nil && (len(body) > 0 || (e.Size == 0 && !e.Ended.IsZero())) {
+			e.Body, e.HasBody, changed = body, true, changed || !e.Ended.IsZero()
+		}
+	}
+	if changed {
+		c.mu.Update(func() {
+			c.network.record.Keep(e)
+			c.network.changed(c.network.record.Get(e.ID))
+		})
+	}
+}
+
+// exchanges copies the record from after an id on.
+func (c *Context) exchanges(after int) []traffic.Exchange {
+	return notify.Read(&c.mu, func() (copies []traffic.Exchange) {
+		for _, e := range c.network.record.After(after) {
+			copies = append(copies, e.Copy())
+		}
+		return copies
+	})
+}
+
+// masker returns what masks the context's output. The caller does not hold the mutex.
+func (c *Context) masker() *secret.Watch { return notify.Read(&c.mu, c.network.learn) }
+
+// A larger body is data, and not where a login's token comes from.
+const maxLearnedBody = 64 << 10
+
+// learn looks for secrets in the traffic that is new. The caller holds the mutex.
+func (n *network) learn() *secret.Watch {
+	learn := n.secrets.Learn()
+	message := func(headers []driver.Header, body []byte) {
+		contentType := ""
+		for _, h := range headers {
+			if learn(h.Name, h.Value); strings.EqualFold(h.Name, "content-type") {
+				contentType = h.Value
+			}
+		}
+		if len(body) > 0 && len(body) <= maxLearnedBody {
+			n.secrets.LearnBody(contentType, string(body))
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(n.unlearned)) {
+		if held := n.record.Get(id); held != nil {
+			e := held.Copy()
+			learn("", e.Request.URL)
+			message(e.Request.Headers, e.Request.Body)
+			message(e.Response.Headers, e.Body)
+		}
+	}
+	n.unlearned = nil
+	return &n.secrets
+}
