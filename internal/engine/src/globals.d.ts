@@ -10,7 +10,9 @@ declare var __drover:
       listens(el: Element): void;
     }
   | undefined;
-/** Where input events are handed to the guard. */
-declare var __droverTap: { listener: (event: Event) => void; handle?: (event: Event) => void } | undefined;
+/** Where input events are handed to the guard, and to the overlay while there is one. */
+declare var __droverTap: { listener: (event: Event) => void; handle?: (event: Event) => void; overlay?: (event: Event) => void } | undefined;
+/** The element that holds what drover draws for a person. It is no part of the page. */
+declare var __droverOverlayHost: Element | undefined;
 /** Tells the Go side something at once. Back ends without events do not provide it. */
 declare var __droverSignal: ((payload: string) => void) | undefined;

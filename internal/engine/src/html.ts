@@ -20,6 +20,7 @@ export function markup(root: Element, reveal: boolean): string {
   const parts: string[] = [];
   const children = (holder: Node, verbatim: boolean, depth: number): void => {
     for (let child = firstChild(holder); child; child = nextSibling(child)) {
+      if (child === globalThis.__droverOverlayHost) continue;
       if (isElement(child)) write(child, depth + 1);
       else if (nodeType(child) === 3) parts.push(verbatim ? (child as Text).data : escapeText((child as Text).data));
       else if (nodeType(child) === 8) parts.push(`<!--${(child as Comment).data}-->`);

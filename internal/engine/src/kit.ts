@@ -3,9 +3,10 @@
 import { checkDepth } from "./problem.ts";
 import { excerpt, subject } from "./reads.ts";
 import { elementOf, idOf } from "./registry.ts";
+import { isControl } from "./roles.ts";
 import { isSecret } from "./secrets.ts";
 
-export const kit = { checkDepth, elementOf, excerpt, idOf, isSecret, subject };
+export const kit = { checkDepth, elementOf, excerpt, idOf, isControl, isSecret, subject };
 
 export type Kit = typeof kit;
 export type Extension = (engine: Kit) => Record<string, (args: never) => unknown>;

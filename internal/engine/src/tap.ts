@@ -3,7 +3,7 @@
 const types = "pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu keydown keypress keyup beforeinput textInput input";
 
 export function tap(): NonNullable<typeof __droverTap> {
-  const state = (globalThis.__droverTap ??= { listener: (event: Event): void => state.handle?.(event) }) as NonNullable<typeof __droverTap>;
+  const state = (globalThis.__droverTap ??= { listener: (event: Event): void => [state.handle, state.overlay].forEach((hear) => hear?.(event)) }) as NonNullable<typeof __droverTap>;
   for (const type of types.split(" ")) window.addEventListener(type, state.listener, true);
   return state;
 }
