@@ -9,11 +9,12 @@ import (
 
 func main() {
 	for entry, out := range map[string]string{
-		"src/main.ts":         "dist/engine.js",
-		"src/overlay/main.ts": "dist/overlay.js",
-		"src/preload.ts":      "dist/preload.js",
-		"src/page/result.ts":  "dist/result.js",
-		"src/page/timers.ts":  "dist/timers.js",
+		"src/main.ts":            "dist/engine.js",
+		"src/overlay/main.ts":    "dist/overlay.js",
+		"src/preload.ts":         "dist/preload.js",
+		"src/page/result.ts":     "dist/result.js",
+		"src/page/statements.ts": "dist/statements.js",
+		"src/page/timers.ts":     "dist/timers.js",
 	} {
 		built := api.Build(api.BuildOptions{
 			EntryPoints:       []string{entry},

@@ -117,3 +117,13 @@ function judgeKeys(w: Watch, event: Event, hit: Element): void {
   }
   if (w.blocking) stop(event);
 }
+
+/** Judges text that the engine is about to insert itself, and whose events are therefore not trusted ones. */
+export function admitsText(hit: Element): boolean {
+  const w = watch;
+  if (!w) return true;
+  if (w.accepts(hit) && !isLate(w)) w.input = "landed";
+  else miss(w, hit);
+  signal(w, false);
+  return !w.blocking;
+}

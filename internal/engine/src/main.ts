@@ -9,6 +9,7 @@ import { disarm, verdict } from "./guard.ts";
 import { locators } from "./locators.ts";
 import { kit } from "./kit.ts";
 import { legibleSecrets } from "./legible.ts";
+import { insertText } from "./insert.ts";
 import { endPass } from "./memo.ts";
 import { scrollEnd } from "./motion.ts";
 import { choose, filterField, holds, isOpen, option } from "./options.ts";
@@ -44,6 +45,7 @@ const methods: Record<string, (args: never) => unknown> = {
   frames,
   holds,
   html,
+  insertText,
   isOpen,
   locators,
   legibleSecrets,
