@@ -18,7 +18,7 @@ import (
 
 // LaunchOptions choose the browser. The zero value is the fastest installed one, headless.
 type LaunchOptions struct {
-	// Browser is "chrome", "chromium" or "edge".
+	// Browser is "chrome", "chromium", "edge" or "firefox".
 	Browser string `json:"browser,omitempty"`
 	// Path names the binary. The default is $DROVER_BROWSER_PATH.
 	Path   string `json:"path,omitempty"`
@@ -68,15 +68,20 @@ func Launch(ctx context.Context, options LaunchOptions) (*Browser, error) {
 	defer cancel()
 	options.Path = cmp.Or(options.Path, os.Getenv("DROVER_BROWSER_PATH"))
 	options.Args = append(strings.Fields(os.Getenv("DROVER_BROWSER_ARGS")), options.Args...)
+	if options.Browser == "" && launch.IsFirefox(options.Path) {
+		options.Browser = "firefox"
+	}
 
 	var start func(context.Context, *Browser, LaunchOptions) error
 	switch options.Browser {
 	case "", "chrome", "chromium", "edge":
 		start = startChromium
-	case "firefox", "safari", "webkit":
+	case "firefox":
+		start = startFirefox
+	case "safari", "webkit":
 		return nil, Errorf(Unsupported, "drover cannot drive %s", options.Browser).WithHint("use chrome, chromium or edge")
 	default:
-		return nil, Errorf(InvalidArgument, "unknown browser %q", options.Browser).WithHint("use chrome, chromium or edge")
+		return nil, Errorf(InvalidArgument, "unknown browser %q", options.Browser).WithHint("use chrome, chromium, edge or firefox")
 	}
 	if options.Remote != "" {
 		start = startRemote

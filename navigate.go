@@ -156,7 +156,7 @@ func adviceOn(failure string) string {
 	switch {
 	case strings.Contains(failure, "REFUSED"):
 		return "nothing listens there: start the server, or check the port"
-	case strings.Contains(failure, "CERT"):
+	case strings.Contains(failure, "CERT") || strings.Contains(failure, "SEC_ERROR"):
 		return "the certificate is not trusted; for a test server, start the session with --browser-arg=--ignore-certificate-errors"
 	}
 	return "check the address and the network"

@@ -17,7 +17,7 @@ var ErrNotFound = errors.New("no browser was found")
 
 // Installed is a browser on this machine.
 type Installed struct {
-	// Name is "chrome", "chromium" or "edge".
+	// Name is "chrome", "chromium", "edge" or "firefox".
 	Name string `json:"name"`
 	Path string `json:"path"`
 	// Shell is set for a headless shell, which starts faster and has no window.
@@ -50,25 +50,32 @@ func candidates(goos string, getenv func(string) string) []candidate {
 	case "darwin":
 		roots := append([]string{"/Applications"}, under([]string{getenv("HOME")}, "Applications")...)
 		app := func(name string) []string { return under(roots, name+".app/Contents/MacOS/"+name) }
-		return append(shells, candidate{"chrome", app("Google Chrome")}, candidate{"chromium", app("Chromium")}, candidate{"edge", app("Microsoft Edge")})
+		return append(shells, candidate{"chrome", app("Google Chrome")}, candidate{"chromium", app("Chromium")}, candidate{"edge", app("Microsoft Edge")},
+			candidate{"firefox", append(under(roots, "Firefox.app/Contents/MacOS/firefox"), under(roots, "Firefox Developer Edition.app/Contents/MacOS/firefox")...)})
 	case "windows":
 		roots := []string{getenv("PROGRAMFILES"), getenv("PROGRAMFILES(X86)"), getenv("LOCALAPPDATA")}
 		return append(shells,
 			candidate{"chrome", under(roots, `Google\Chrome\Application\chrome.exe`)},
 			candidate{"chromium", under(roots, `Chromium\Application\chrome.exe`)},
-			candidate{"edge", under(roots, `Microsoft\Edge\Application\msedge.exe`)})
+			candidate{"edge", under(roots, `Microsoft\Edge\Application\msedge.exe`)},
+			candidate{"firefox", under(roots, `Mozilla Firefox\firefox.exe`)})
 	default:
 		return append(shells,
 			candidate{"chrome", []string{"/opt/google/chrome/chrome", "google-chrome-stable", "google-chrome"}},
 			candidate{"chromium", []string{"/usr/lib/chromium/chromium", "chromium", "chromium-browser"}},
-			candidate{"edge", []string{"/opt/microsoft/msedge/msedge", "microsoft-edge-stable", "microsoft-edge"}})
+			candidate{"edge", []string{"/opt/microsoft/msedge/msedge", "microsoft-edge-stable", "microsoft-edge"}},
+			// The snap's own binary comes before its wrapper, which has a temporary folder of its own and would not see the profile.
+			candidate{"firefox", []string{"/usr/lib/firefox/firefox", "/usr/lib/firefox-esr/firefox-esr", "/snap/firefox/current/usr/lib/firefox/firefox", "firefox", "firefox-esr"}})
 	}
 }
 
 // IsShell reports whether a binary is a headless shell, going by its name.
 func IsShell(path string) bool { return strings.Contains(filepath.Base(path), "headless") }
 
-// All lists the installed browsers of the Chromium family, the fastest first.
+// IsFirefox reports whether a binary is Firefox, going by its name.
+func IsFirefox(path string) bool { return strings.HasPrefix(filepath.Base(path), "firefox") }
+
+// All lists the installed browsers, the fastest first.
 func All() []Installed {
 	var found []Installed
 	for _, c := range candidates(runtime.GOOS, os.Getenv) {
@@ -95,12 +102,16 @@ func Find(name, path string, headed bool) (Installed, error) {
 		return Installed{Name: name, Path: resolved, Shell: IsShell(path)}, nil
 	}
 	all := All()
-	i := slices.IndexFunc(all, func(b Installed) bool { return (name == "" || name == b.Name) && (!headed || !b.Shell) })
+	i := slices.IndexFunc(all, func(b Installed) bool {
+		return (name == b.Name || name == "" && b.Name != "firefox") && (!headed || !b.Shell)
+	})
 	switch {
 	case i >= 0:
 		return all[i], nil
 	case name != "":
 		return Installed{}, fmt.Errorf("%w by the name of %s", ErrNotFound, name)
+	case len(all) == 1 && all[0].Name == "firefox":
+		return Installed{}, fmt.Errorf("%w of the Chromium family; --browser firefox uses the installed Firefox", ErrNotFound)
 	case headed && len(all) > 0:
 		return Installed{}, fmt.Errorf("%w that can show a window", ErrNotFound)
 	}

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"runtime"
@@ -15,29 +16,32 @@ func InstallCommands(name string, headed bool) [][]string {
 		return err == nil
 	}
 	var commands [][]string
-	cask := map[string]string{"": "google-chrome", "chrome": "google-chrome", "chromium": "chromium", "edge": "microsoft-edge"}[name]
-	id := map[string]string{"": "Google.Chrome", "chrome": "Google.Chrome", "edge": "Microsoft.Edge"}[name]
+	cask := map[string]string{"": "google-chrome", "chrome": "google-chrome", "chromium": "chromium", "edge": "microsoft-edge", "firefox": "firefox"}[name]
+	id := map[string]string{"": "Google.Chrome", "chrome": "Google.Chrome", "edge": "Microsoft.Edge", "firefox": "Mozilla.Firefox"}[name]
+	pkg := cmp.Or(name, "chromium")
 	switch {
 	case runtime.GOOS == "darwin" && has("brew") && cask != "":
 		return [][]string{{"brew", "install", "--cask", cask}}
 	case runtime.GOOS == "windows" && has("winget") && id != "":
 		return [][]string{{"winget", "install", "--exact", "--id", id}}
-	case name != "" && name != "chromium": // Linux systems package no other
+	case pkg != "chromium" && pkg != "firefox": // Linux systems package no other
 		return nil
 	case has("apt-get") && isUbuntu():
-		commands = [][]string{{"snap", "install", "chromium"}}
+		commands = [][]string{{"snap", "install", pkg}}
+	case has("apt-get") && pkg == "firefox":
+		commands = [][]string{{"apt-get", "update"}, {"apt-get", "install", "-y", "firefox-esr"}}
 	case has("apt-get") && headed:
 		commands = [][]string{{"apt-get", "update"}, {"apt-get", "install", "-y", "chromium", "chromium-sandbox"}}
 	case has("apt-get"):
 		commands = [][]string{{"apt-get", "update"}, {"apt-get", "install", "-y", "chromium-headless-shell", "chromium-sandbox"}}
 	case has("dnf"):
-		commands = [][]string{{"dnf", "install", "-y", "chromium"}}
+		commands = [][]string{{"dnf", "install", "-y", pkg}}
 	case has("zypper"):
-		commands = [][]string{{"zypper", "--non-interactive", "install", "chromium"}}
+		commands = [][]string{{"zypper", "--non-interactive", "install", pkg}}
 	case has("pacman"):
-		commands = [][]string{{"pacman", "-S", "--noconfirm", "chromium"}}
+		commands = [][]string{{"pacman", "-S", "--noconfirm", pkg}}
 	case has("apk"):
-		commands = [][]string{{"apk", "add", "chromium"}}
+		commands = [][]string{{"apk", "add", pkg}}
 	}
 	if os.Geteuid() != 0 {
 		for i, command := range commands {
@@ -47,7 +51,7 @@ func InstallCommands(name string, headed bool) [][]string {
 	return commands
 }
 
-// Ubuntu has Chromium only as a snap.
+// Ubuntu has Chromium and Firefox only as snaps.
 func isUbuntu() bool {
 	release, _ := os.ReadFile("/etc/os-release")
 	return strings.Contains(string(release), "\nID=ubuntu")
@@ -63,6 +67,9 @@ func InstallAdvice(name string, headed bool) string {
 		return "install the browser from its maker's site, or set DROVER_BROWSER_PATH"
 	}
 	install := "drover install"
+	if name != "" {
+		install += " --browser " + name
+	}
 	if headed {
 		install += " --headed"
 	}

@@ -152,7 +152,7 @@ func (p *page) Evaluate(ctx context.Context, id driver.FrameID, script driver.Sc
 		if err := f.lend(ctx, script.Elements); err != nil {
 			return nil, err
 		}
-		scope = "const $ref=" + lentElements + ";delete " + lentElements + ";"
+		scope = driver.LentScope
 	}
 	request["replMode"], request["objectGroup"], request["userGesture"] = true, objectGroup, true
 	value, err := f.runStatements(ctx, request, scope, script.Source)
@@ -200,9 +200,6 @@ func (o remoteObject) argument() params {
 	return params{}
 }
 
-// Where elements wait in the page's world between being lent and the start of the script.
-const lentElements = "globalThis.__droverLent"
-
 // lend passes elements from drover's world to the page's.
 func (f *frame) lend(ctx context.Context, elements map[string]string) error {
 	var args []params
@@ -218,9 +215,8 @@ func (f *frame) lend(ctx context.Context, elements map[string]string) error {
 		args = append(args, params{"value": name}, resolved.Object.argument())
 	}
 	_, err := f.session.evaluate(ctx, "Runtime.callFunctionOn", params{
-		"functionDeclaration": `(...a)=>{` + lentElements + `=n=>{for(let i=0;i<a.length;i+=2)if(a[i]===n)return a[i+1];` +
-			`throw new Error("$ref: "+n+" is not a ref that the script or its arguments name")}}`,
-		"uniqueContextId": f.page.unique, "arguments": args,
+		"functionDeclaration": driver.LendElements,
+		"uniqueContextId":     f.page.unique, "arguments": args,
 	})
 	return err
 }

@@ -1,0 +1,46 @@
+package drover
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/drover-browser/drover/internal/driver/bidi"
+	"github.com/drover-browser/drover/internal/driver/socket"
+	"github.com/drover-browser/drover/internal/launch"
+)
+
+func startFirefox(ctx context.Context, b *Browser, options LaunchOptions) error {
+	setup, err := launch.NewFirefoxSetup(options.Args)
+	if err != nil {
+		return Errorf(InvalidArgument, "%w", err).WithHint("mend --browser-arg or DROVER_BROWSER_ARGS")
+	}
+	found, err := launch.Find(options.Browser, options.Path, options.Headed)
+	if err != nil {
+		return Errorf(BrowserNotFound, "%w", err).WithHint("%s", launch.InstallAdvice(options.Browser, options.Headed))
+	}
+	profile := filepath.Join(b.scratch.Dir, "profile")
+	cmd, err := setup.Command(found.Path, profile, options.Headed)
+	if err != nil {
+		return fileError(err)
+	}
+	process, stop, err := launch.StartTethered(cmd, append(launch.FirefoxEnv(), options.Env...), b.scratch)
+	if err != nil {
+		return Errorf(BrowserNotFound, "%w", err).WithHint("run `drover doctor --browser firefox`")
+	}
+	b.stop = stop
+	var conn *socket.Conn
+	var connected *bidi.Browser
+	address, err := launch.FirefoxAddress(ctx, process, profile)
+	if err == nil {
+		conn, err = socket.Dial(ctx, address)
+	}
+	if err == nil {
+		connected, err = bidi.Connect(ctx, conn, bidi.Options{InsecureCerts: setup.InsecureCerts})
+	}
+	if err != nil {
+		return startFailure(ctx, found.Path, process.LastWords())
+	}
+	b.driver = connected
+	b.info = BrowserInfo{Name: found.Name, Version: connected.Version(), Path: found.Path, Headed: options.Headed, PID: process.PID()}
+	return nil
+}

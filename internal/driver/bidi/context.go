@@ -1,0 +1,156 @@
+package bidi
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/notify"
+)
+
+const (
+	// How long to wait for the browser to undo something, when the caller's own time may be up.
+	cleanUpPatience = 5 * time.Second
+	// The protocol lists no titles, so each tab is asked. One that is busy keeps its last.
+	titlePatience = 500 * time.Millisecond
+)
+
+// userContext is Firefox's container: a set of tabs with cookies and storage of their own.
+type userContext struct {
+	*Browser
+	id   string
+	sink driver.Sink
+	// preload and collector are the ids of what the session holds for this context.
+	preload, collector string
+	// opening is held while drover opens a tab, which is how that tab is told from a page's.
+	opening chan struct{}
+
+	// What follows is guarded by the browser's mutex.
+	pages []*page
+	// expected hears the events of the tab that drover is opening.
+	expected  driver.Sink
+	downloads []download
+	intercept interception
+}
+
+// NewContext implements [driver.Browser].
+func (b *Browser) NewContext(ctx context.Context, options driver.ContextOptions, sink driver.Sink) (driver.Context, error) {
+	var created struct {
+		ID string `json:"userContext"`
+	}
+	if err := b.do(ctx, "browser.createUserContext", nil, &created); err != nil {
+		return nil, err
+	}
+	c := &userContext{Browser: b, id: created.ID, sink: sink, opening: make(chan struct{}, 1)}
+	b.mu.Update(func() { b.contexts[c.id] = c })
+	if err := c.prepare(ctx, options); err != nil {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpPatience)
+		defer cancel()
+		_ = c.Close(ctx) // the first error is the cause
+		return nil, err
+	}
+	return c, nil
+}
+
+// configure sends a command that applies to the whole context.
+func (c *userContext) configure(method string, p params) *call {
+	p["userContexts"] = []string{c.id}
+	return c.send(method, p)
+}
+
+func (c *userContext) prepare(ctx context.Context, options driver.ContextOptions) error {
+	downloads := params{"type": "denied"}
+	if !c.options.Remote {
+		// Firefox keeps the server's file names, so a folder shared with other contexts would change them.
+		folder := filepath.Join(options.StagingDir, c.id)
+		if err := os.MkdirAll(folder, 0o700); err != nil {
+			return err
+		}
+		downloads = params{"type": "allowed", "destinationFolder": folder}
+	}
+	preload := c.configure("script.addPreloadScript", params{
+		"functionDeclaration": "signal=>{globalThis.__droverSignal=signal;" + options.Preload + "}",
+		"arguments":           []params{{"type": "channel", "value": params{"channel": c.sandbox}}},
+		"sandbox":             c.sandbox,
+	})
+	collector := c.configure("network.addDataCollector", params{"dataTypes": []string{"request", "response"}, "maxEncodedDataSize": maxBody})
+	calls := []*call{c.configure("browser.setDownloadBehavior", params{"downloadBehavior": downloads})}
+	if options.Viewport.Width > 0 {
+		calls = append(calls, c.configure("browsingContext.setViewport", viewport(options.Viewport)))
+	}
+	var added struct {
+		Script    string `json:"script"`
+		Collector string `json:"collector"`
+	}
+	err := errors.Join(c.wait(ctx, preload, &added), c.wait(ctx, collector, &added), c.waitAll(ctx, calls...))
+	c.preload, c.collector = added.Script, added.Collector
+	return err
+}
+
+func (c *userContext) NewPage(ctx context.Context) (driver.Page, error) {
+	return c.open(ctx, c.sink)
+}
+
+// open makes a tab whose events go to sink. Each gets a window, because a tab that is
+// not the front one of its window is hidden, draws no frames and gets no focus events.
+func (c *userContext) open(ctx context.Context, sink driver.Sink) (*page, error) {
+	select {
+	case c.opening <- struct{}{}:
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+	defer func() {
+		c.mu.Update(func() { c.expected = nil })
+		<-c.opening
+	}()
+	c.mu.Update(func() { c.expected = sink })
+	var created contextEvent
+	if err := c.do(ctx, "browsingContext.create", params{"type": "window", "userContext": c.id}, &created); err != nil {
+		return nil, err
+	}
+	var f *frame
+	if err := c.mu.Until(ctx, func() bool { f = c.frames[created.Context]; return f != nil }); err != nil {
+		return nil, err
+	}
+	return f.page, nil
+}
+
+func (c *userContext) Pages(ctx context.Context) ([]driver.PageInfo, error) {
+	pages := notify.Read(&c.mu, func() []*page { return slices.Clone(c.pages) })
+	asked := make([]*call, len(pages))
+	for i, p := range pages {
+		if notify.Read(&c.mu, func() bool { return p.dialogIn == "" }) {
+			asked[i] = c.send("script.evaluate", p.inSandbox(p.MainFrame(), "document.title"))
+		}
+	}
+	patience, cancel := context.WithTimeout(ctx, titlePatience)
+	defer cancel()
+	listed := make([]driver.PageInfo, len(pages))
+	for i, p := range pages {
+		var title evaluation
+		answered := asked[i] != nil && c.wait(patience, asked[i], &title) == nil
+		c.mu.Update(func() {
+			if answered {
+				p.title = title.Result.text()
+			}
+			listed[i] = driver.PageInfo{ID: p.ID(), URL: p.main.url, Title: p.title}
+		})
+	}
+	return listed, context.Cause(ctx)
+}
+
+func (c *userContext) Close(ctx context.Context) error {
+	defer c.mu.Update(func() {
+		delete(c.contexts, c.id)
+		maps.DeleteFunc(c.frames, func(_ driver.FrameID, f *frame) bool { return f.page.context == c })
+	})
+	// These belong to the session, and would outlast the context.
+	c.send("script.removePreloadScript", params{"script": c.preload})
+	c.send("network.removeDataCollector", params{"collector": c.collector})
+	return errors.Join(c.Intercept(ctx, false), c.do(ctx, "browser.removeUserContext", params{"userContext": c.id}, nil))
+}

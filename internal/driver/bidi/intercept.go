@@ -1,0 +1,79 @@
+package bidi
+
+import (
+	"context"
+	"encoding/base64"
+	"net/http"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/notify"
+)
+
+// interception is the id of the session's intercept that a context has asked for, if any.
+type interception string
+
+// Intercept implements [driver.Interceptor]. An intercept is for named tabs or for all, and one for
+// named tabs would miss a popup's first request. So it is for all, and other contexts' requests are let go at once.
+func (c *userContext) Intercept(ctx context.Context, on bool) error {
+	had := notify.Read(&c.mu, func() interception { return c.intercept })
+	if on == (had != "") {
+		return nil
+	}
+	var added struct {
+		ID interception `json:"intercept"`
+	}
+	var err error
+	if on {
+		err = c.do(ctx, "network.addIntercept", params{"phases": []string{"beforeRequestSent"}}, &added)
+	} else {
+		err = c.do(ctx, "network.removeIntercept", params{"intercept": had}, nil)
+	}
+	if err != nil {
+		return err
+	}
+	cache := "default"
+	c.mu.Update(func() {
+		c.intercept = added.ID
+		for _, other := range c.contexts {
+			if other.intercept != "" {
+				cache = "bypass"
+			}
+		}
+	})
+	return c.do(ctx, "network.setCacheBehavior", params{"cacheBehavior": cache}, nil)
+}
+
+func (p *page) onPaused(request driver.RequestStarted) {
+	if p.hidden {
+		p.send(resumption(request.ID, emptyDocument()))
+		return
+	}
+	if p.context.intercept == "" {
+		p.send(resumption(request.ID, driver.Verdict{}))
+		return
+	}
+	p.emit(driver.RequestPaused{Request: request, Resume: func(ctx context.Context, verdict driver.Verdict) error {
+		method, with := resumption(request.ID, verdict)
+		return p.do(ctx, method, with, nil)
+	}})
+}
+
+// resumption gives the command that carries out a verdict.
+func resumption(id string, verdict driver.Verdict) (method string, with params) {
+	with = params{"request": id}
+	if verdict.Block {
+		return "network.failRequest", with
+	}
+	if verdict.Headers != nil {
+		with["headers"] = toHeaders(verdict.Headers)
+	}
+	// Firefox sends a request on unless its answer has a body, if only an empty one.
+	if verdict.Body != nil || verdict.Status != 0 {
+		with["body"] = bytesValue{Type: "base64", Value: base64.StdEncoding.EncodeToString(verdict.Body)}
+	}
+	if verdict.Status == 0 {
+		return "network.continueRequest", with
+	}
+	with["statusCode"], with["reasonPhrase"] = verdict.Status, http.StatusText(verdict.Status)
+	return "network.provideResponse", with
+}

@@ -1,0 +1,74 @@
+package bidi
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/drover-browser/drover/internal/driver"
+)
+
+type source struct {
+	Context driver.FrameID `json:"context"`
+}
+
+type logEntry struct {
+	Type   string        `json:"type"`
+	Method string        `json:"method"`
+	Level  string        `json:"level"`
+	Text   string        `json:"text"`
+	Args   []remoteValue `json:"args"`
+	Source source        `json:"source"`
+	Stack  struct {
+		Frames []struct {
+			URL  string `json:"url"`
+			Line int    `json:"lineNumber"`
+		} `json:"callFrames"`
+	} `json:"stackTrace"`
+}
+
+func (b *Browser) onLogEntry(e logEntry) {
+	f := b.frames[e.Source.Context]
+	if f == nil {
+		return
+	}
+	message := driver.ConsoleMessage{Level: e.Level, Text: e.Text}
+	if len(e.Stack.Frames) > 0 {
+		message.URL, message.Line = e.Stack.Frames[0].URL, e.Stack.Frames[0].Line+1
+	}
+	if e.Type != "console" {
+		f.page.emit(driver.ExceptionThrown{Text: strings.TrimPrefix(e.Text, "uncaught exception: "), URL: message.URL, Line: message.Line})
+		return
+	}
+	if e.Level == "info" && e.Method != "info" {
+		message.Level = "log"
+	}
+	if words, ok := spell(e.Args); ok {
+		message.Text = strings.Join(words, " ")
+	}
+	f.page.emit(message)
+}
+
+// FlushLogs implements [driver.LogFlusher]. A frame answers after all that it has sent before.
+func (c *userContext) FlushLogs(ctx context.Context) error {
+	// An error, and later still an unhandled rejection, is reported by a task of its own.
+	const twoTasks = `new Promise(done=>setTimeout(()=>setTimeout(done)))`
+	var requests []params
+	c.mu.Update(func() {
+		for _, f := range c.frames {
+			if f.page.context == c {
+				requests = append(requests, f.page.inSandbox(f.id, twoTasks))
+			}
+		}
+	})
+	var calls []*call
+	for _, request := range requests {
+		calls = append(calls, c.send("script.evaluate", request))
+	}
+	for _, sent := range calls {
+		if err := c.wait(ctx, sent, nil); err != nil && !errors.Is(err, driver.ErrNoDocument) {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,119 @@
+package bidi
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/notify"
+)
+
+// page is one tab.
+type page struct {
+	*Browser
+	context *userContext
+	main    *frame
+	sink    driver.Sink
+
+	// What follows is guarded by the browser's mutex.
+	closed bool
+	title  string
+	// dialogIn is the frame whose dialog is open.
+	dialogIn driver.FrameID
+	// choosing is set while file choosers are reported.
+	choosing bool
+	// hidden is set for a tab that drover uses to reach an origin's storage.
+	hidden bool
+}
+
+func (c *userContext) addPage(e contextEvent) {
+	p := &page{Browser: c.Browser, context: c, sink: c.sink}
+	byPage := c.expected == nil || e.Opener != ""
+	if !byPage {
+		p.sink, c.expected = c.expected, nil
+	}
+	p.main = p.addFrame(e.Context, nil)
+	p.main.url = e.URL
+	c.pages = append(c.pages, p)
+	p.emit(driver.PageOpened{Page: p, URL: e.URL, ByPage: byPage})
+}
+
+// A tab and its main frame have one id.
+func (p *page) ID() string { return string(p.main.id) }
+
+func (p *page) MainFrame() driver.FrameID { return p.main.id }
+
+func (p *page) emit(event driver.Event) { p.sink(p.ID(), event) }
+
+func (p *page) gone(crashed bool) {
+	p.closed = true
+	p.context.pages = slices.DeleteFunc(p.context.pages, func(other *page) bool { return other == p })
+	p.emit(driver.PageClosed{Crashed: crashed})
+}
+
+// command is do for what concerns the tab, and tells the tab's end from a document's.
+func (p *page) command(ctx context.Context, method string, with params, result any) error {
+	err := p.do(ctx, method, with, result)
+	if err != nil && notify.Read(&p.mu, func() bool { return p.closed }) {
+		return driver.ErrLost
+	}
+	return err
+}
+
+func (p *page) AnswerDialog(ctx context.Context, accept bool, text string) error {
+	in := notify.Read(&p.mu, func() driver.FrameID { return p.dialogIn })
+	if in == "" {
+		in = p.main.id
+	}
+	return p.command(ctx, "browsingContext.handleUserPrompt", params{"context": in, "accept": accept, "userText": text}, nil)
+}
+
+func viewport(size driver.Size) params {
+	return params{"viewport": params{"width": size.Width, "height": size.Height}}
+}
+
+func (p *page) SetViewport(ctx context.Context, size driver.Size) error {
+	request := viewport(size)
+	request["context"] = p.main.id
+	return p.command(ctx, "browsingContext.setViewport", request, nil)
+}
+
+type picture struct {
+	Data []byte `json:"data"`
+}
+
+func (p *page) Screenshot(ctx context.Context, clip *driver.Clip) ([]byte, error) {
+	request := params{"context": p.main.id}
+	if clip != nil {
+		request["origin"] = "document"
+		request["clip"] = params{"type": "box", "x": clip.X, "y": clip.Y, "width": clip.Width, "height": clip.Height}
+	}
+	var shot picture
+	err := p.command(ctx, "browsingContext.captureScreenshot", request, &shot)
+	return shot.Data, err
+}
+
+// PDF implements [driver.Printer].
+func (p *page) PDF(ctx context.Context, paper driver.Paper) ([]byte, error) {
+	const centimetres = 2.54
+	margin := paper.Margin * centimetres
+	request := params{
+		"context": p.main.id, "background": paper.Background,
+		"page":   params{"width": paper.Width * centimetres, "height": paper.Height * centimetres},
+		"margin": params{"top": margin, "right": margin, "bottom": margin, "left": margin},
+	}
+	if paper.Landscape {
+		request["orientation"] = "landscape"
+	}
+	var printed picture
+	err := p.command(ctx, "browsingContext.print", request, &printed)
+	return printed.Data, err
+}
+
+func (p *page) Close(ctx context.Context) error {
+	if err := p.do(ctx, "browsingContext.close", params{"context": p.main.id}, nil); err != nil && !errors.Is(err, driver.ErrNoDocument) {
+		return err
+	}
+	return p.mu.Until(ctx, func() bool { return p.closed })
+}

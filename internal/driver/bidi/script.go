@@ -1,0 +1,125 @@
+package bidi
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/engine"
+	"github.com/drover-browser/drover/internal/wire"
+)
+
+type evaluation struct {
+	Result    remoteValue `json:"result"`
+	Exception *struct {
+		Text string `json:"text"`
+	} `json:"exceptionDetails"`
+}
+
+// world names drover's world of a frame, or the page's own.
+func (p *page) world(id driver.FrameID, own bool) params {
+	if own {
+		return params{"context": id, "sandbox": p.sandbox}
+	}
+	return params{"context": id}
+}
+
+// inSandbox gives the parameters that evaluate an expression in drover's world.
+func (p *page) inSandbox(id driver.FrameID, expression string) params {
+	return params{"expression": expression, "target": p.world(id, true), "awaitPromise": true}
+}
+
+// evaluate runs an expression or a function, and makes an error of what it threw.
+func (p *page) evaluate(ctx context.Context, request params) (remoteValue, error) {
+	method := "script.evaluate"
+	if request["expression"] == nil {
+		method = "script.callFunction"
+	}
+	var done evaluation
+	if err := p.command(ctx, method, request, &done); err != nil {
+		return remoteValue{}, err
+	}
+	if done.Exception != nil {
+		return remoteValue{}, &driver.ScriptError{Message: done.Exception.Text}
+	}
+	return done.Result, nil
+}
+
+func (p *page) callFunction(ctx context.Context, world params, function string, args ...params) (remoteValue, error) {
+	return p.evaluate(ctx, params{"functionDeclaration": function, "target": world, "arguments": args, "awaitPromise": true, "userActivation": true})
+}
+
+func (p *page) Run(ctx context.Context, id driver.FrameID, expression string) (string, error) {
+	value, err := p.evaluate(ctx, p.inSandbox(id, expression))
+	return value.text(), err
+}
+
+func (p *page) ChildFrame(ctx context.Context, id driver.FrameID, element string) (driver.FrameID, error) {
+	window, err := p.evaluate(ctx, p.inSandbox(id, element+".contentWindow"))
+	child := decode[source](window.Value).Context
+	if err == nil && child == "" {
+		err = driver.ErrNoDocument
+	}
+	return child, err
+}
+
+func (p *page) Evaluate(ctx context.Context, id driver.FrameID, script driver.Script) (json.RawMessage, error) {
+	world := p.world(id, false)
+	request := params{"expression": script.Source, "target": world, "awaitPromise": true}
+	if script.Finish == "" {
+		value, err := p.evaluate(ctx, request)
+		return value.plain(), err
+	}
+	scope, err := p.lend(ctx, id, script.Elements)
+	if err != nil {
+		return nil, err
+	}
+	runnable, err := p.callFunction(ctx, p.world(id, true), engine.AsScript(), stringArgument(script.Source), stringArgument(scope))
+	if err != nil {
+		return nil, err
+	}
+	request["expression"], request["resultOwnership"], request["userActivation"] = runnable.text(), "root", true
+	request["serializationOptions"] = params{"maxObjectDepth": 0}
+	value, err := p.evaluate(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	if value.Handle != "" {
+		defer p.send("script.disown", params{"handles": []string{value.Handle}, "target": world})
+	}
+	args, err := wire.Marshal(script.Args)
+	if err != nil {
+		return nil, err
+	}
+	result, err := p.callFunction(ctx, world, "value=>("+script.Finish+")(value,"+string(args[1:len(args)-1])+")", value.argument())
+	return result.plain(), err
+}
+
+// lend passes elements from drover's world to the page's, and returns the declaration of $ref that finds them there.
+func (p *page) lend(ctx context.Context, id driver.FrameID, elements map[string]string) (scope string, err error) {
+	if len(elements) == 0 {
+		return "", nil
+	}
+	var args []params
+	for name, element := range elements {
+		node, err := p.evaluate(ctx, p.inSandbox(id, element))
+		if err != nil {
+			return "", err
+		}
+		args = append(args, stringArgument(name), node.argument())
+	}
+	_, err = p.callFunction(ctx, p.world(id, false), driver.LendElements, args...)
+	return driver.LentScope, err
+}
+
+type scriptMessage struct {
+	Channel string      `json:"channel"`
+	Data    remoteValue `json:"data"`
+	Source  source      `json:"source"`
+}
+
+func (b *Browser) onSignal(e scriptMessage) {
+	if f := b.frames[e.Source.Context]; f != nil && e.Channel == b.sandbox {
+		f.page.emit(driver.Signal{Payload: e.Data.text()})
+	}
+}
