@@ -23,7 +23,7 @@ import (
 
 // Commands returns every command: those of the command package, and those that only make sense on a command line.
 func Commands() command.Set {
-	return append(command.All(), command.Group("Set up", command.Set{mcpCommand(), helpCommand()})...)
+	return append(command.All(), command.Group("Set up", command.Set{initCommand(), mcpCommand(), completionCommand(), helpCommand()})...)
 }
 
 // program is one run of the binary.
@@ -43,6 +43,9 @@ type program struct {
 func Main(args []string) int {
 	if len(args) == 4 && args[0] == daemon.ServeArg {
 		return serve(daemon.Address{Root: args[1], Socket: args[2], PIDFile: args[3]})
+	}
+	if asksToComplete(args) {
+		return complete(args)
 	}
 	p := &program{stdout: os.Stdout, stderr: os.Stderr, progress: os.Stderr, onTerminal: term.IsTerminal(int(os.Stdout.Fd()))}
 	dir, dirErr := os.Getwd()
@@ -80,7 +83,7 @@ func (p *program) wantsText(args []string, inv *command.Invocation, parsed bool)
 		json, pretty = slices.Contains(args, "--json"), slices.Contains(args, "--pretty")
 	}
 	format := os.Getenv("DROVER_OUTPUT")
-	return !json && (pretty || inv.Name == "help" && parsed || format == "pretty" || (format != "json" && p.onTerminal))
+	return !json && (pretty || (inv.Name == "help" || inv.Name == "completion") && parsed || format == "pretty" || (format != "json" && p.onTerminal))
 }
 
 func (p *program) run(ctx context.Context, inv *command.Invocation) int {

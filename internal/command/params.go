@@ -57,13 +57,23 @@ func paramsOf(args any) (params []Param) {
 // Repeats reports whether the parameter takes several values.
 func (p *Param) Repeats() bool { return p.field.Kind() == reflect.Slice }
 
-// Type is the JSON type of one value: "boolean", "integer", "number" or "string".
-func (p *Param) Type() string {
+// IsPath reports whether the parameter names a file or a folder.
+func (p *Param) IsPath() bool {
+	t := p.valueType()
+	return t == reflect.TypeFor[Path]() || t == reflect.TypeFor[OutputPath]()
+}
+
+func (p *Param) valueType() reflect.Type {
 	t := p.field.Type()
 	if t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
-		t = t.Elem()
+		return t.Elem()
 	}
-	switch {
+	return t
+}
+
+// Type is the JSON type of one value: "boolean", "integer", "number" or "string".
+func (p *Param) Type() string {
+	switch t := p.valueType(); {
 	case reflect.PointerTo(t).Implements(reflect.TypeFor[setter]()):
 		return "string"
 	case t.Kind() == reflect.Bool:
