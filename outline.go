@@ -29,19 +29,21 @@ func (r outlineRequest) args() args {
 
 // outline is the lines of a document, with those of its frames in place.
 type outline struct {
-	URL     string          `json:"url"`
-	Title   string          `json:"title"`
-	Lines   []snapshot.Line `json:"lines"`
-	More    bool            `json:"more"`
-	Trimmed bool            `json:"trimmed"`
-	Modal   bool            `json:"modal"`
-	Loading bool            `json:"loading"`
+	URL      string          `json:"url"`
+	Title    string          `json:"title"`
+	Lines    []snapshot.Line `json:"lines"`
+	More     bool            `json:"more"`
+	Trimmed  bool            `json:"trimmed"`
+	Modal    bool            `json:"modal"`
+	Loading  bool            `json:"loading"`
+	OnScreen int             `json:"onScreen"`
 	// Complete is set when Lines also hold the prose that is not shown.
 	Complete bool `json:"complete"`
 
 	doc *document
 	// share is how many of the document's own nodes were kept.
-	share int
+	share  int
+	framed bool
 }
 
 func (op *operation) outline(l Locator, request outlineRequest) (out *outline, err error) {
@@ -164,7 +166,7 @@ func fairShare(wants []int, budget int) int {
 }
 
 func (o *outline) splice(inner map[int]*outline, request outlineRequest) {
-	o.share = request.maxNodes
+	o.share, o.framed = request.maxNodes, len(inner) > 0
 	if len(inner) == 0 && request.grep == "" {
 		return
 	}

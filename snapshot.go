@@ -88,9 +88,12 @@ func (o *outline) render(options SnapshotOptions) Snapshot {
 	} else if options.All || options.Grep != "" {
 		textLimit = 500
 	}
-	lines := snapshot.Shown(o.Lines)
+	lines, next := snapshot.Shown(o.Lines), max(0, options.Offset)+o.share
 	if options.budget() > 0 && !options.All && options.Grep == "" {
 		lines = snapshot.Terse(lines)
+		if o.More && !o.framed && options.budget() == DefaultMaxNodes && options.Offset <= 0 {
+			lines, next = snapshot.Fit(lines, o.OnScreen, next)
+		}
 	}
 	var text strings.Builder
 	text.WriteString(snapshot.Header(o.Title, o.URL))
@@ -103,7 +106,7 @@ func (o *outline) render(options SnapshotOptions) Snapshot {
 	note(len(lines) == 0 && options.Grep != "", "(nothing matches)")
 	note(o.Modal, "(a modal dialog is open; what it blocks is left out)")
 	note(o.Loading, "(the page is still loading)")
-	note(o.More, fmt.Sprintf("… more: --offset %d, --grep TEXT, --selector T or --max-nodes 0", max(0, options.Offset)+o.share))
+	note(o.More, fmt.Sprintf("… more: --offset %d, --grep TEXT, --selector T or --max-nodes 0", next))
 	note(!o.More && o.Trimmed, "… more: --all, --grep TEXT or --max-nodes 0")
 	return Snapshot{Text: text.String(), Truncated: o.More || o.Trimmed, url: o.URL, title: o.Title, lines: lines}
 }

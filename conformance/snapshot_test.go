@@ -95,7 +95,7 @@ func TestSnapshotBudget(t *testing.T) {
 
 func TestFramesShareTheBudget(t *testing.T) {
 	t.Parallel()
-	links := strings.Repeat(`<a href=/x>Link</a> `, 100)
+	links := strings.Repeat(`<a href=/x>Link</a> <a href=/y>Other</a> `, 50)
 	b := open(t, `<iframe src=/links></iframe><iframe src=/links></iframe>`+links, "/links", links)
 	text := b.snap()
 	if nodes := strings.Count(text, ": link") + strings.Count(text, ": iframe"); nodes > 80 || nodes < 60 {
@@ -194,4 +194,22 @@ func TestDeltaReachesBeyondTheBudget(t *testing.T) {
 	delta := b.delta(func(ctx context.Context) error { return b.Find("#it").Click(ctx) }).Delta
 	b.has(delta, "and one more thing")
 	b.lacks(delta, "Link")
+}
+
+func TestCrowdedSnapshotIsTerse(t *testing.T) {
+	t.Parallel()
+	var page strings.Builder
+	page.WriteString(`<button data-size=1>Bigger</button><button data-size=2>Bigger</button><a href="https://example.com/">Away</a>`)
+	for i := range 200 {
+		fmt.Fprintf(&page, `<p style="height:60px"><a href="/chapter/%d">Chapter %d, with a title that goes on for quite some time</a>`, i, i)
+	}
+	b := open(t, page.String())
+	first := b.snap()
+	b.has(first, `href="https://example.com/"`, `"Bigger" [data-size=2]`)
+	b.lacks(first, "/chapter/")
+	shown := strings.Count(first, ": link") + 2
+	if len(first) > 3200 || !strings.Contains(first, fmt.Sprintf("--offset %d,", shown)) {
+		t.Fatalf("%d bytes and %d nodes in:\n%s", len(first), shown, first)
+	}
+	b.has(b.snapWith(drover.SnapshotOptions{Offset: shown, MaxNodes: 1}), fmt.Sprintf(`href="/chapter/%d"`, shown-3))
 }

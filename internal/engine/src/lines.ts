@@ -7,7 +7,7 @@ import { explicitName, nameOf } from "./names.ts";
 import type { Item } from "./outline.ts";
 import { levelOf } from "./query.ts";
 import { idOf } from "./registry.ts";
-import { controlRoles } from "./roles.ts";
+import { controlRoles, shownRole } from "./roles.ts";
 import { isSecret, isSecretName } from "./secrets.ts";
 import { checkedState, isDisabled, isReadOnly, valueOf } from "./states.ts";
 import { clean, cut } from "./text.ts";
@@ -59,7 +59,7 @@ function statesOf(el: Element, role: string): string[] {
     for (const state of ["selected", "pressed"]) if (attr(el, `aria-${state}`) === "true") states.push(state);
     const details = el.localName === "summary" ? hostParent(el) : null;
     const expanded = details instanceof HTMLDetailsElement ? String(details.open) : attr(el, "aria-expanded");
-    if (expanded === "true" || (expanded === "false" && role !== "combobox")) states.push(expanded === "true" ? "expanded" : "collapsed");
+    if (expanded === "true" || (expanded === "false" && role !== "combobox" && role !== "menu")) states.push(expanded === "true" ? "expanded" : "collapsed");
     if (!/^(false|)$/.test(attr(el, "aria-current") ?? "")) states.push("current");
     if (matches(el, ":required,[aria-required=true]")) states.push("required");
     if (matches(el, ":user-invalid,[aria-invalid=true]")) states.push("invalid");
@@ -95,7 +95,7 @@ export function lineOf(item: Item): Line {
   if (item.kind === "text" || item.kind === "status") {
     return { k: item.kind === "text" ? "t" : "s", i: idOf(el), n: clean(item.text!).replace(/^[| ]+|[| ]{1,40}$/g, "") };
   }
-  const line: Line = { i: idOf(el), r: role };
+  const line: Line = { i: idOf(el), r: shownRole(el, role) };
   const acting = role === "clickable" || role === "draggable" || role === "menu";
   const name = item.kind === "container" || role === "scrollable" || role === "editable" ? explicitName(el, role) : acting ? ownText(el) : nameOf(el, role, item.place !== undefined && !hasAttr(el, "aria-label"));
   if (name) line.n = cut(name, maxName);
@@ -105,7 +105,7 @@ export function lineOf(item: Item): Line {
   const states = item.kind === "container" ? [] : statesOf(el, role);
   if (item.kind === "node" && role !== "link") addValue(line, el, states);
   if (states.length) line.s = states.join(", ");
-  const nameless = item.kind === "node" && !/[\p{L}\p{N}]/u.test(name) && !line.h && role !== "heading";
+  const nameless = item.kind === "node" && !/[\p{L}\p{N}]/u.test(name) && !line.h && role !== "heading" && !(role === "combobox" && line.v);
   const hint = (role === "heading" || line.h ? "" : locatorHint(el)) || (nameless && !looseLabel(el) ? appearance(el) : "");
   if (hint) line.t = hint;
   return line;
@@ -115,7 +115,7 @@ export function lineOf(item: Item): Line {
 export function tellApart(items: Item[], lines: Line[]): void {
   const groups = new Map<string, number[]>();
   for (const [index, line] of lines.entries()) {
-    if (line.k || !(controlRoles.has(line.r!) || /^(clickable|draggable|editable)$/.test(line.r!))) continue;
+    if (line.k || !(controlRoles.has(items[index]!.role) || /^(clickable|draggable|editable)$/.test(line.r!))) continue;
     const key = `${line.r} ${line.n ?? ""}`;
     const group = groups.get(key);
     if (group) group.push(index);

@@ -6,7 +6,7 @@ import { perPass } from "./memo.ts";
 import { labelTexts, nameOf } from "./names.ts";
 import { checkDepth, Problem } from "./problem.ts";
 import { elementOf } from "./registry.ts";
-import { controlRoles, roleOf } from "./roles.ts";
+import { controlRoles, roleOf, shownRole } from "./roles.ts";
 import { checkedState, isDisabled } from "./states.ts";
 import { clean, ignoresChildren, renderedText } from "./text.ts";
 import { hasPlace, isExposed, isReachable, isRendered, isTransparent, isVisible, paintedBox } from "./visibility.ts";
@@ -106,9 +106,9 @@ function passes(el: Element, role: string, filters: Record<string, string>, hidd
   return Object.entries(filters).every(([key, wanted]) => {
     switch (key) {
       case "name":
-        return nameOf(el, role, hidden) === clean(wanted);
+        return nameOf(el, roleOf(el), hidden) === clean(wanted);
       case "name*":
-        return nameOf(el, role, hidden).includes(clean(wanted));
+        return nameOf(el, roleOf(el), hidden).includes(clean(wanted));
       case "level":
         return String(levelOf(el)) === wanted;
       case "checked":
@@ -126,7 +126,7 @@ export const levelOf = (el: Element): number => Number(attr(el, "aria-level") ??
 function byRole(scope: Scope, step: Step, lenient: boolean): Element[] {
   const role = step.value;
   const filters = step.filters ?? {};
-  const all = selectDeep(scope, `[role],${tagsOfRole[role] ?? "*"}`).filter((el) => roleOf(el) === role);
+  const all = selectDeep(scope, `[role],${tagsOfRole[role] ?? "*"}`).filter((el) => (role.startsWith("doc-") ? shownRole(el, roleOf(el)) : roleOf(el)) === role);
   const exposed = all.filter((el) => passes(el, role, filters, false) && isExposed(el));
   return exposed.length || !lenient ? exposed : all.filter((el) => !isExposed(el) && passes(el, role, filters, true));
 }

@@ -70,7 +70,7 @@ function implicitRole(el: Element, name: string): string {
     case "select":
       return el instanceof HTMLSelectElement && (el.size > 1 || (el.multiple && el.size !== 1)) ? "listbox" : "combobox";
     case "img":
-      return attr(el, "alt") === "" && !isLabelled(el) ? "" : "img";
+      return attr(el, "alt") === "" && !hasAttr(el, "aria-label") && !hasAttr(el, "aria-labelledby") ? "" : "img";
     case "svg":
       return isLabelled(el) || el.querySelector(":scope > title") ? "img" : "";
     case "summary":
@@ -112,3 +112,6 @@ export function isEditingHost(el: Element): boolean {
 }
 
 export const isControl = (el: Element): boolean => controlRoles.has(roleOf(el));
+
+/** The narrower role of a link to or from a footnote, which is a link in all but name. */
+export const shownRole = (el: Element, role: string): string => (role === "link" && /^doc-\w+$/.test(attr(el, "role") ?? "") ? attr(el, "role")! : role);

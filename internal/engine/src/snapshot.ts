@@ -32,6 +32,8 @@ export interface Snapshot {
   trimmed?: boolean;
   /** The lines also hold the prose that is not shown. */
   complete?: boolean;
+  /** How many nodes are on screen, when the page is over its budget. */
+  onScreen: number;
   /** A modal hides the rest of the page. */
   modal?: boolean;
   loading?: boolean;
@@ -89,8 +91,7 @@ function* expanded(items: Item[]): Generator<Item> {
 }
 
 /** What is on screen, then what follows it, then the top of the page. */
-function* byImportance(items: Item[]): Generator<Item> {
-  const onScreen = items.filter((item) => item.kind !== "unread" && item.kind !== "container" && isOnScreen(item));
+function* byImportance(items: Item[], onScreen: Item[]): Generator<Item> {
   yield* onScreen;
   const taken = new Set(onScreen);
   // The middle one, because bars that are fixed to the screen come first or last in the page.
@@ -172,7 +173,8 @@ export function snapshot(request: SnapshotRequest): Snapshot {
   const items = roots.flatMap((root) => outline(root, options));
   const candidates = request.grep ? matching(items, request.grep) : items;
   const fits = !request.maxNodes || request.grep || (!lazy && items.length <= Math.min(request.maxNodes, textBudget));
-  const { ranks, more, trimmed } = withinBudget(items, fits ? candidates : byImportance(items), request);
+  const onScreen = fits ? [] : items.filter((item) => item.kind !== "unread" && item.kind !== "container" && !item.dropped && isOnScreen(item));
+  const { ranks, more, trimmed } = withinBudget(items, fits ? candidates : byImportance(items, onScreen), request);
 
   // A page that fits also gives its prose, so that a later delta can start from this snapshot.
   const complete = !more && !trimmed && !lazy && request.maxNodes > 0 && !request.all && !request.grep && !request.offset;
@@ -182,7 +184,8 @@ export function snapshot(request: SnapshotRequest): Snapshot {
   const lines = listed.map((item) => place(lineOf(item), item, ranks.get(item), shown.has(item)));
   tellApart(listed, lines);
   markShadowRoots(listed, lines);
-  return { url: location.href, title: document.title, lines: withValidation(listed, lines), more, trimmed, complete, modal: blocked, loading: document.readyState === "loading" };
+  const page = { url: location.href, title: document.title, modal: blocked, loading: document.readyState === "loading" };
+  return { ...page, lines: withValidation(listed, lines), more, trimmed, complete, onScreen: onScreen.filter((item) => item.kind === "node").length };
 }
 
 function place(line: Line, item: Item, rank: number | undefined, shown: boolean): Line {
