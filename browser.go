@@ -30,6 +30,9 @@ type LaunchOptions struct {
 	// Remote is the address of a browser that runs elsewhere: a Selenium Grid or another WebDriver server
 	// (http or https), or a CDP or BiDi socket (ws or wss). Path and Env do not apply to it.
 	Remote string `json:"remote,omitempty"`
+	// Profile is a folder that keeps the browser's cookies and storage between runs, for one browser at a time.
+	// Such a browser has one context at a time, which is the profile.
+	Profile string `json:"profile,omitempty"`
 }
 
 // BrowserInfo describes a running browser.
@@ -41,6 +44,10 @@ type BrowserInfo struct {
 	PID     int    `json:"pid,omitempty"`
 	// Remote is the scheme and host of a browser that runs elsewhere.
 	Remote string `json:"remote,omitempty"`
+	// Profile is the user data folder, unless that is temporary or unknown.
+	Profile string `json:"profile,omitempty"`
+	// Attached is set for a browser that was running already, and goes on after [Browser.Close].
+	Attached bool `json:"attached,omitempty"`
 }
 
 // Browser is a running browser. It is safe for concurrent use, as are its contexts and pages.
@@ -53,6 +60,10 @@ type Browser struct {
 	// gone is closed when the browser has ended and nothing of it is left.
 	gone    chan struct{}
 	leftErr error
+	// chrome is what an attached browser was found as.
+	chrome Chrome
+	// opening is held while the one context of a profile is opened.
+	opening sync.Mutex
 
 	mu       sync.Mutex
 	contexts []*Context
@@ -85,6 +96,12 @@ func Launch(ctx context.Context, options LaunchOptions) (*Browser, error) {
 	}
 	if options.Remote != "" {
 		start = startRemote
+	}
+	if options.Profile != "" {
+		if err := options.checkProfile(); err != nil {
+			return nil, err
+		}
+		start = startOnProfile
 	}
 	return newBrowser(func(b *Browser) error { return start(ctx, b, options) })
 }
@@ -120,9 +137,14 @@ func startChromium(ctx context.Context, b *Browser, options LaunchOptions) error
 		return Errorf(BrowserNotFound, "%w", err).WithHint("%s", launch.InstallAdvice(options.Browser, options.Headed))
 	}
 	args := launch.ChromiumArgs(found, filepath.Join(b.scratch.Dir, "profile"), options.Headed, options.Args)
+	_, err = b.runChromium(ctx, found, args, options)
+	return err
+}
+
+func (b *Browser) runChromium(ctx context.Context, found launch.Installed, args []string, options LaunchOptions) (*launch.Process, error) {
 	process, err := launch.StartPiped(found.Path, append(args, "--no-startup-window"), options.Env, b.scratch)
 	if err != nil {
-		return Errorf(BrowserNotFound, "%w", err).WithHint("run `drover doctor`")
+		return nil, Errorf(BrowserNotFound, "%w", err).WithHint("run `drover doctor`")
 	}
 	connected, err := cdp.Connect(ctx, cdp.NewPipe(process.FromBrowser, process.ToBrowser))
 	b.stop = func() {
@@ -130,11 +152,11 @@ func startChromium(ctx context.Context, b *Browser, options LaunchOptions) error
 		process.Kill()
 	}
 	if err != nil {
-		return startFailure(ctx, found.Path, process.LastWords())
+		return nil, startFailure(ctx, found.Path, process.LastWords())
 	}
 	b.driver = connected
 	b.info = BrowserInfo{Name: found.Name, Version: connected.Version(), Path: found.Path, Headed: options.Headed, PID: process.PID()}
-	return nil
+	return process, nil
 }
 
 // startFailure explains a browser that ran but never answered.

@@ -26,6 +26,8 @@ type ContextOptions struct {
 	Viewport Viewport
 	// DownloadDir is where downloads are saved, .drover/downloads by default.
 	DownloadDir string
+	// Name is who holds the context's tabs or profile, as another is told who asks for them.
+	Name string
 }
 
 // Context is a set of pages with cookies, storage, refs and logs of their own.
@@ -52,6 +54,8 @@ type Context struct {
 	pages     []*Page
 	requests  map[string]*request
 	downloads map[string]*download
+	// holds frees, by the driver's id, each tab that is held in an attached browser.
+	holds     map[string]func()
 	journal   journal.Journal
 	network   network
 	listeners []*func(*Page, driver.Event)
@@ -67,7 +71,14 @@ type identity struct{ hasRefs bool }
 
 // NewContext opens an isolated context. It takes a few milliseconds and shares the browser's processes.
 func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Context, error) {
-	options.Viewport = cmp.Or(options.Viewport, Viewport{Width: 1280, Height: 800})
+	release, err := b.claimProfile()
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	if started := b.chrome.Started; !b.info.Attached || (started != nil && !started.Headed) { // a person's tabs keep their size
+		options.Viewport = cmp.Or(options.Viewport, Viewport{Width: 1280, Height: 800})
+	}
 	dir, err := filepath.Abs(cmp.Or(options.DownloadDir, filepath.Join(files.DataDir, "downloads")))
 	if err != nil {
 		return nil, fileError(err)
@@ -75,6 +86,9 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 	options.DownloadDir = dir
 	c := &Context{browser: b, options: options, identity: &identity{}, requests: map[string]*request{}, downloads: map[string]*download{}}
 	c.network.secrets.Entered = &c.secrets
+	if b.info.Attached {
+		c.holdOwnTabs()
+	}
 	err = bounded(ctx, "open a context", func(ctx context.Context) (err error) {
 		c.driver, err = b.driver.NewContext(ctx, driver.ContextOptions{
 			Viewport:   driver.Size(options.Viewport),
@@ -130,13 +144,19 @@ type Tab struct {
 	ID    string `json:"id"`
 	URL   string `json:"url"`
 	Title string `json:"title,omitempty"`
+	// Front is set, in an attached browser, for the tab that a window shows.
+	Front bool `json:"front,omitempty"`
 }
 
 // Tabs describes the open tabs, in the order of [Context.Pages], without running anything in them.
-// Secrets in their addresses are masked.
+// Secrets in their addresses are masked. In an attached browser it lists every tab, as the tab strip orders them.
 func (c *Context) Tabs(ctx context.Context) (tabs []Tab, err error) {
 	err = bounded(ctx, "list the tabs", func(ctx context.Context) error {
 		listed, err := c.driver.Pages(ctx)
+		if c.browser.info.Attached {
+			tabs = c.allTabs(listed)
+			return err
+		}
 		for _, page := range c.Pages() {
 			if i := slices.IndexFunc(listed, func(info driver.PageInfo) bool { return info.ID == page.driver.ID() }); i >= 0 {
 				// A page without a title has its address for one.

@@ -63,12 +63,19 @@ type heading struct {
 }
 
 func newPage(c *Context, opened driver.PageOpened) *Page {
-	// Short ids cost fewer tokens, and a hash makes any prefix of one as telling as the next.
-	sum := sha256.Sum256([]byte(opened.Page.ID()))
-	p := &Page{context: c, driver: opened.Page, id: "t" + hex.EncodeToString(sum[:])[:5], frames: map[driver.FrameID]*frame{}}
+	p := &Page{context: c, driver: opened.Page, id: c.tabID(opened.Page.ID()), frames: map[driver.FrameID]*frame{}}
 	p.main = p.frame(opened.Page.MainFrame())
 	p.main.url, p.main.parsed, p.main.loaded = opened.URL, true, true
 	return p
+}
+
+// tabID shortens the driver's id. Short ids cost fewer tokens, and a hash makes any prefix of one as telling as the next.
+func (c *Context) tabID(target string) string {
+	sum, digits := sha256.Sum256([]byte(target)), 5
+	if c.browser.info.Attached {
+		digits = 7 // a person may have hundreds of tabs
+	}
+	return "t" + hex.EncodeToString(sum[:])[:digits]
 }
 
 // frame returns the record of a frame, making it if need be. The caller holds the mutex.
@@ -136,6 +143,7 @@ func (p *Page) end(cause error) {
 	p.ended, p.dialog, p.seen = cause, nil, observed{}
 	c.pages = slices.DeleteFunc(c.pages, func(other *Page) bool { return other == p })
 	c.forgetRequests(func(r *request) bool { return r.page == p })
+	c.letGo(p.driver.ID())
 	for _, f := range p.frames {
 		f.retireDocument()
 	}

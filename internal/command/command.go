@@ -101,7 +101,7 @@ func All() Set {
 		Group("Read", snapshotCommands(), readCommands()),
 		Group("Assert", expectCommands()),
 		Group("Test", testCommands()),
-		Group("Sessions", scriptCommands(), sessionCommands()),
+		Group("Sessions", scriptCommands(), sessionCommands(), attachCommands()),
 		Group("Set up", setupCommands()),
 	)
 }

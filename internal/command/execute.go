@@ -47,7 +47,7 @@ type Env struct {
 // Page returns the tab that the command is for.
 func (e *Env) Page(ctx context.Context) (page *drover.Page, err error) {
 	if e.Options.Tab != "" {
-		page, err = e.Session.Find(e.Options.Tab)
+		page, err = e.Session.Find(ctx, e.Options.Tab)
 	} else {
 		page, err = e.Session.Page(ctx, e.Options.Launch)
 	}
@@ -104,7 +104,7 @@ func (h *Host) Step(ctx context.Context, s *session.Session, inv *Invocation) Re
 	if loss != "" && !c.Afresh {
 		return Respond(nil, drover.Errorf(drover.BrowserLost, "%s", loss).WithHint("`go URL` starts afresh"))
 	}
-	if err := s.Agrees(inv.Options.Launch); err != nil && c.Name != "quit" {
+	if err := s.Agrees(inv.Options.Launch); err != nil && c.Name != "quit" && c.Name != "detach" {
 		return Respond(nil, err)
 	}
 	env := &Env{Host: h, Options: &inv.Options, Session: s}

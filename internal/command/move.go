@@ -38,7 +38,7 @@ func moveCommands() Set {
 		}),
 		history("back", "Go back in the tab's history.", (*drover.Page).Back),
 		history("forward", "Go forward in the tab's history.", (*drover.Page).Forward),
-		history("reload", "Load the page again.", (*drover.Page).Reload),
+		Define(Spec{Name: "reload", Summary: "Load the page again.", Details: "With `--tab` it also wakes a sleeping tab of an attached browser.", Examples: []string{"reload"}, Effect: Moves}, reload),
 	}
 }
 

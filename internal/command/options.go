@@ -25,6 +25,7 @@ type Options struct {
 	Browser    string   `json:"-" flag:"browser" value:"NAME" enum:"chrome|chromium|edge|firefox|safari|webkit" help:"which browser; DROVER_BROWSER_PATH names a binary"`
 	BrowserArg []string `json:"-" flag:"browser-arg" value:"SWITCH" help:"add a switch to the browser (DROVER_BROWSER_ARGS)"`
 	Remote     string   `json:"-" flag:"remote" value:"URL" help:"use a Selenium Grid, or a CDP or BiDi address (DROVER_REMOTE)"`
+	Profile    string   `json:"-" flag:"profile" value:"NAME|DIR" help:"keep the browser's logins between runs"`
 	Headed     bool     `json:"-" flag:"headed" help:"show a window (DROVER_HEADLESS=0)"`
 	Headless   bool     `json:"-" flag:"headless" help:"show none, which is the default"`
 
@@ -107,21 +108,31 @@ func (o *Options) completeLaunch(caller *Caller) error {
 		if err != nil {
 			return usage("DROVER_HEADLESS is 1 or 0")
 		}
-		launch.Headed = new(!headless)
+		launch.Headed, launch.HeadedByDefault = new(!headless), true
 	}
+	if launch.Headed != nil && *launch.Headed {
+		launch.Display = caller.display()
+	}
+	var err error
+	launch.Profile, err = profileDir(o.Profile, caller)
+	return err
+}
+
+// display returns the variables that tell a headed browser where to draw.
+func (c *Caller) display() (variables []string) {
 	for _, name := range []string{"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY"} {
-		if value := caller.getenv(name); value != "" && launch.Headed != nil && *launch.Headed {
-			launch.Display = append(launch.Display, name+"="+value)
+		if value := c.getenv(name); value != "" {
+			variables = append(variables, name+"="+value)
 		}
 	}
-	return nil
+	return variables
 }
 
 // inherit fills in a step's options from those of its script.
 func (o *Options) inherit(outer *Options) {
 	o.Session, o.MaxSessions, o.DefaultTimeout = outer.Session, outer.MaxSessions, outer.DefaultTimeout
 	o.Tab, o.Timeout, o.OnDialog = cmp.Or(o.Tab, outer.Tab), cmp.Or(o.Timeout, outer.Timeout), cmp.Or(o.OnDialog, outer.OnDialog)
-	if o.Launch.Browser == "" && o.Launch.Headed == nil && o.Launch.Args == nil && o.Launch.Path == "" && o.Launch.Remote == "" {
+	if o.Launch.Browser == "" && o.Launch.Headed == nil && o.Launch.Args == nil && o.Launch.Path == "" && o.Launch.Remote == "" && o.Launch.Profile == "" {
 		o.Launch = outer.Launch
 	}
 }

@@ -75,9 +75,9 @@ func status(ctx context.Context, env *Env, _ *None) (*Result, error) {
 	if c == nil {
 		return r, nil
 	}
-	tabs, err := env.tabs(ctx)
+	tabs, err := c.Tabs(ctx)
 	r.Add("browser", c.Browser().Info()).Add("tabs", len(tabs))
-	for _, tab := range tabs {
+	for _, tab := range env.describeTabs(tabs) {
 		if tab.Active {
 			r.Add("tab", tab.ID).Add("url", tab.URL).Add("title", tab.Title)
 		}

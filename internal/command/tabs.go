@@ -23,6 +23,8 @@ type listedTab struct {
 	URL    string `json:"url"`
 	Title  string `json:"title"`
 	Active bool   `json:"active"`
+	// Front marks the tab that a person has before them.
+	Front bool `json:"front,omitempty"`
 }
 
 func (t listedTab) String() string {
@@ -30,21 +32,28 @@ func (t listedTab) String() string {
 	if t.Active {
 		mark = "*"
 	}
-	return fmt.Sprintf("%s %d %s %s %s", mark, t.Index, t.ID, textfit.Quote(t.Title), t.URL)
+	line := fmt.Sprintf("%s %d %s %s %s", mark, t.Index, t.ID, textfit.Quote(t.Title), t.URL)
+	if t.Front {
+		line += " (front)"
+	}
+	return line
 }
 
 func (e *Env) tabs(ctx context.Context) ([]listedTab, error) {
-	c := e.Session.Current()
-	if c == nil {
+	if e.Session.Current() == nil {
 		return nil, nil
 	}
-	tabs, err := c.Tabs(ctx)
+	tabs, err := e.Session.Tabs(ctx)
+	return e.describeTabs(tabs), err
+}
+
+func (e *Env) describeTabs(tabs []drover.Tab) []listedTab {
 	listed := make([]listedTab, len(tabs))
 	active := e.Session.Active()
 	for i, tab := range tabs {
-		listed[i] = listedTab{Index: i, ID: tab.ID, URL: textfit.Cut(tab.URL, 300), Title: textfit.Cut(tab.Title, 120), Active: active != nil && active.ID() == tab.ID}
+		listed[i] = listedTab{Index: i, ID: tab.ID, URL: textfit.Cut(tab.URL, 300), Title: textfit.Cut(tab.Title, 120), Active: active != nil && active.ID() == tab.ID, Front: tab.Front}
 	}
-	return listed, err
+	return listed
 }
 
 func tabCommands() Set {
@@ -52,13 +61,9 @@ func tabCommands() Set {
 		tabs, err := env.tabs(ctx)
 		return List(NewResult(), "pages", tabs), err
 	}
-	onTab := func(change func(context.Context, *Env, *drover.Page) error) func(context.Context, *Env, *tabArgs) (*Result, error) {
+	onTab := func(change func(ctx context.Context, env *Env, which string) error) func(context.Context, *Env, *tabArgs) (*Result, error) {
 		return func(ctx context.Context, env *Env, a *tabArgs) (*Result, error) {
-			page, err := env.Session.Find(a.Which)
-			if err == nil {
-				err = change(ctx, env, page)
-			}
-			if err != nil {
+			if err := change(ctx, env, a.Which); err != nil {
 				return nil, err
 			}
 			return list(ctx, env, nil)
@@ -75,13 +80,16 @@ func tabCommands() Set {
 				return env.visit(ctx, a.URL, a.visitFlags, true)
 			}),
 		Define(Spec{Name: "page select", Summary: "Make a tab the active one.", Examples: []string{"page select 1"}, Effect: Moves, Place: InIdleSession},
-			onTab(func(_ context.Context, env *Env, page *drover.Page) error {
-				env.Session.Select(page)
-				return nil
+			onTab(func(ctx context.Context, env *Env, which string) error {
+				page, err := env.Session.Find(ctx, which)
+				if err == nil {
+					env.Session.Select(page)
+				}
+				return err
 			})),
 		Define(Spec{
 			Name: "page close", Summary: "Close a tab.", Details: "If it was the active one, the tab that was active before it is so again.",
 			Examples: []string{"page close 1"}, Effect: Moves, Place: InIdleSession,
-		}, onTab(func(ctx context.Context, env *Env, page *drover.Page) error { return env.Session.ClosePage(ctx, page) })),
+		}, onTab(func(ctx context.Context, env *Env, which string) error { return env.Session.CloseTab(ctx, which) })),
 	}
 }

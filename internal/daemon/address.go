@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strconv"
 
 	"github.com/drover-browser/drover"
 	"github.com/drover-browser/drover/internal/launch"
@@ -30,10 +29,7 @@ type Address struct {
 func Locate(root string, getenv func(string) string) (Address, error) {
 	a := Address{Root: root, Socket: getenv("DROVER_SOCKET")}
 	if a.Socket == "" {
-		// Not TMPDIR: a shell and an editor on one machine must find the same daemon.
-		if a.dir = "/tmp/drover-" + strconv.Itoa(os.Geteuid()); runtime.GOOS == "windows" {
-			a.dir = filepath.Join(getenv("LOCALAPPDATA"), "drover")
-		}
+		a.dir = launch.UserDir(getenv)
 		sum := sha256.Sum256([]byte(root))
 		a.Socket = filepath.Join(a.dir, hex.EncodeToString(sum[:8])+".sock")
 	}

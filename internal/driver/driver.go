@@ -74,7 +74,11 @@ type Context interface {
 }
 
 // PageInfo describes a tab.
-type PageInfo struct{ ID, URL, Title string }
+type PageInfo struct {
+	ID, URL, Title string
+	// Front is set, by a [Guest], for the tab that a window shows.
+	Front bool
+}
 
 // Page is one tab. A call may block for as long as a dialog is open; it must still return
 // when its context ends, and must not keep AnswerDialog waiting.

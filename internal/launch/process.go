@@ -50,19 +50,23 @@ func StartPiped(path string, args, env []string, scratch *Scratch) (*Process, er
 
 // Start runs a command in a process group of its own, with its output and temporary files in scratch.
 func Start(cmd *exec.Cmd, env []string, scratch *Scratch) (*Process, error) {
-	p := &Process{cmd: cmd, log: filepath.Join(scratch.Dir, "browser.log"), exited: make(chan struct{})}
-	log, err := os.Create(p.log)
-	if err != nil {
-		return nil, err
-	}
-	defer log.Close()
-	cmd.Stdout, cmd.Stderr = log, log
 	cmd.Env = append(os.Environ(), env...)
 	// Chromium puts a socket two levels below TMPDIR, and a socket's path has a limit.
 	if len(scratch.Dir) < 55 {
 		cmd.Env = append(cmd.Env, "TMPDIR="+scratch.Dir)
 	}
 	isolate(cmd)
+	return run(cmd, filepath.Join(scratch.Dir, "browser.log"))
+}
+
+func run(cmd *exec.Cmd, logPath string) (*Process, error) {
+	p := &Process{cmd: cmd, log: logPath, exited: make(chan struct{})}
+	log, err := os.Create(p.log)
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	cmd.Stdout, cmd.Stderr = log, log
 	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", cmd.Path, err)
 	}

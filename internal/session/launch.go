@@ -16,18 +16,26 @@ type Launch struct {
 	Headed  *bool    `json:"headed,omitempty"`
 	Args    []string `json:"args,omitempty"`
 	Remote  string   `json:"remote,omitempty"`
+	Profile string   `json:"profile,omitempty"`
+	// HeadedByDefault is set when Headed comes from the environment, which speaks only of browsers that drover starts.
+	HeadedByDefault bool `json:"headedByDefault,omitempty"`
 	// Display holds the caller's variables that tell a headed browser where to draw.
 	Display []string `json:"display,omitempty"`
 }
 
 // Options returns the library's form of l.
 func (l Launch) Options() drover.LaunchOptions {
-	return drover.LaunchOptions{Browser: l.Browser, Path: l.Path, Headed: l.Headed != nil && *l.Headed, Args: l.Args, Env: l.Display, Remote: l.Remote}
+	return drover.LaunchOptions{Browser: l.Browser, Path: l.Path, Headed: l.Headed != nil && *l.Headed, Args: l.Args, Env: l.Display, Remote: l.Remote, Profile: l.Profile}
 }
 
 // disagreement says how a running browser differs from what is asked for, or returns "".
 func (l Launch) disagreement(started Launch, running drover.BrowserInfo) string {
+	if running.Attached && l.HeadedByDefault {
+		l.Headed = nil
+	}
 	switch {
+	case l.Profile != "" && !sameFile(l.Profile, running.Profile):
+		return "does not have the profile " + l.Profile
 	case l.Remote != "" && started.Remote == "":
 		return "runs on this machine, not at the --remote address"
 	case l.Remote != "" && l.Remote != started.Remote:

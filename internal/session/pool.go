@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/drover-browser/drover"
@@ -22,6 +24,8 @@ type pooled struct {
 	browser *drover.Browser
 	err     error
 	users   int
+	// abandon gives up a start that has not ended.
+	abandon context.CancelFunc
 }
 
 func isDone(done <-chan struct{}) bool {
@@ -37,7 +41,11 @@ func (b *pooled) isDead() bool { return isDone(b.ready) && (b.err != nil || isDo
 
 // acquire returns a running browser. The caller releases it.
 func (p *pool) acquire(ctx context.Context, options drover.LaunchOptions) (*pooled, error) {
-	key := fmt.Sprintf("%#v", options)
+	return p.share(ctx, fmt.Sprintf("%#v", options), func(life context.Context) (*drover.Browser, error) { return drover.Launch(life, options) })
+}
+
+// share returns the browser that has a key, calling start if there is none.
+func (p *pool) share(ctx context.Context, key string, start func(context.Context) (*drover.Browser, error)) (*pooled, error) {
 	p.mu.Lock()
 	if p.closed {
 		p.mu.Unlock()
@@ -45,7 +53,8 @@ func (p *pool) acquire(ctx context.Context, options drover.LaunchOptions) (*pool
 	}
 	b := p.browsers[key]
 	if b == nil || b.isDead() {
-		b = &pooled{key: key, ready: make(chan struct{})}
+		life, abandon := context.WithCancel(context.WithoutCancel(ctx))
+		b = &pooled{key: key, ready: make(chan struct{}), abandon: abandon}
 		if p.browsers == nil {
 			p.browsers = map[string]*pooled{}
 		}
@@ -53,7 +62,7 @@ func (p *pool) acquire(ctx context.Context, options drover.LaunchOptions) (*pool
 		// Others may be waiting for the same start, so one caller's interrupt does not end it.
 		go func() {
 			defer close(b.ready)
-			b.browser, b.err = drover.Launch(context.WithoutCancel(ctx), options)
+			b.browser, b.err = start(life)
 		}()
 	}
 	b.users++
@@ -70,12 +79,12 @@ func (p *pool) acquire(ctx context.Context, options drover.LaunchOptions) (*pool
 	}
 }
 
-// release ends a browser that nobody uses, unless it is the only one, headless and on this machine:
+// release ends a browser that nobody uses, unless it is the only one, and a headless throwaway on this machine:
 // that one is kept for the next session.
 func (p *pool) release(ctx context.Context, b *pooled) error {
 	p.mu.Lock()
 	b.users--
-	keep := b.users > 0 || (p.browsers[b.key] == b && len(p.browsers) == 1 && !b.isDead() && !b.browser.Info().Headed && b.browser.Info().Remote == "")
+	keep := b.users > 0 || (p.browsers[b.key] == b && len(p.browsers) == 1 && !b.isDead() && isThrowaway(b.browser.Info()))
 	if !keep && p.browsers[b.key] == b {
 		delete(p.browsers, b.key)
 	}
@@ -86,13 +95,22 @@ func (p *pool) release(ctx context.Context, b *pooled) error {
 	return b.browser.Close(ctx)
 }
 
+func isThrowaway(info drover.BrowserInfo) bool {
+	return !info.Headed && !info.Attached && info.Remote == "" && info.Profile == ""
+}
+
 func (p *pool) close(ctx context.Context) error {
 	p.mu.Lock()
 	all := p.browsers
 	p.browsers, p.closed = nil, true
 	p.mu.Unlock()
+	return closeAll(ctx, slices.Collect(maps.Values(all)))
+}
+
+func closeAll(ctx context.Context, all []*pooled) error {
 	var errs []error
 	for _, b := range all {
+		b.abandon()
 		if <-b.ready; b.err == nil {
 			errs = append(errs, b.browser.Close(ctx))
 		}

@@ -4,12 +4,9 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strconv"
-	"strings"
 	"sync/atomic"
 
 	"github.com/drover-browser/drover"
-	"github.com/drover-browser/drover/internal/textfit"
 )
 
 // Session is one named, isolated use of a browser. But for Current and Active,
@@ -29,6 +26,8 @@ type Session struct {
 	active  atomic.Pointer[drover.Page]
 	// earlier holds the tabs that were active before, the latest last.
 	earlier []*drover.Page
+	// listed holds the tabs of an attached browser as the caller last saw them.
+	listed []drover.Tab
 	// loss is what has gone since the last command, until it has been told.
 	loss string
 }
@@ -49,7 +48,11 @@ func (s *Session) TakeLoss(ctx context.Context) string {
 	loss := s.loss
 	s.loss = ""
 	if s.browser != nil && s.browser.isDead() {
+		attached := s.IsAttached()
 		_ = s.Quit(ctx) // all that could fail has gone already
+		if attached {
+			return "the attached browser was closed or ended the connection, so the session is detached until `attach` or `browser start`"
+		}
 		return "the browser crashed or was closed, and the session's tabs and logins went with it"
 	}
 	if page := s.active.Load(); page != nil && drover.CodeOf(page.Err()) == drover.BrowserLost {
@@ -80,7 +83,13 @@ func (s *Session) Context(ctx context.Context, launch Launch) (*drover.Context, 
 	if err != nil {
 		return nil, err
 	}
-	c, err := browser.browser.NewContext(context.WithoutCancel(ctx), drover.ContextOptions{DownloadDir: s.manager.Path("downloads")})
+	return s.enter(ctx, browser, launch)
+}
+
+// enter opens the session's context in a browser that it has acquired.
+func (s *Session) enter(ctx context.Context, browser *pooled, launch Launch) (*drover.Context, error) {
+	name := "session " + s.Name + " of " + s.manager.Root
+	c, err := browser.browser.NewContext(context.WithoutCancel(ctx), drover.ContextOptions{Name: name, DownloadDir: s.manager.Path("downloads")})
 	if err != nil {
 		return nil, errors.Join(err, s.manager.browsers.release(ctx, browser))
 	}
@@ -109,6 +118,10 @@ func (s *Session) Page(ctx context.Context, launch Launch) (*drover.Page, error)
 	if page := s.Active(); page != nil {
 		return page, nil
 	}
+	if s.IsAttached() {
+		return nil, drover.Errorf(drover.StateInvalid, "no tab is active, and none of an attached browser's is taken unasked").
+			WithHint("`pages` and `page select`, or `go URL` for a new tab")
+	}
 	if closed := s.active.Load(); closed != nil || len(s.Pages()) > 0 {
 		return nil, drover.Errorf(drover.StateInvalid, "no tab is active: the last one was closed").
 			WithHint("`pages` and `page select`, or `go URL` for a new tab")
@@ -122,22 +135,6 @@ func (s *Session) Pages() []*drover.Page {
 		return c.Pages()
 	}
 	return nil
-}
-
-// Find returns the tab with an index, or with an id that starts as given.
-func (s *Session) Find(which string) (*drover.Page, error) {
-	pages := s.Pages()
-	if index, err := strconv.Atoi(which); err == nil && index >= 0 && index < len(pages) {
-		return pages[index], nil
-	}
-	fitting := slices.DeleteFunc(pages, func(p *drover.Page) bool { return which == "" || !strings.HasPrefix(p.ID(), which) })
-	switch len(fitting) {
-	case 0:
-		return nil, drover.Errorf(drover.NoMatch, "session %s has no tab %s", s.Name, textfit.Quote(textfit.Cut(which, 40))).WithHint("`pages` lists the tabs")
-	case 1:
-		return fitting[0], nil
-	}
-	return nil, drover.Errorf(drover.Ambiguous, "%d tabs have an id that starts with %s", len(fitting), which).WithHint("`pages` lists the tabs")
 }
 
 // Select makes a tab the active one.
@@ -171,7 +168,7 @@ func (s *Session) Quit(ctx context.Context) error {
 	}
 	ctx = context.WithoutCancel(ctx)
 	err := errors.Join(c.Close(ctx), s.manager.browsers.release(ctx, s.browser))
-	s.browser, s.earlier = nil, nil
+	s.browser, s.earlier, s.listed = nil, nil, nil
 	s.active.Store(nil)
 	s.manager.changed()
 	return err

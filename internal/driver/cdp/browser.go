@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"path/filepath"
@@ -17,6 +18,10 @@ type Browser struct {
 	root    *session
 	version string
 	onMac   bool
+	// headless is set for a browser that says it has no window.
+	headless bool
+	// guest is nil but for a connection from [Join].
+	guest *guest
 	// world names drover's isolated world. It is new for each connection, so that
 	// nothing that an earlier one left in a page is taken for this one's.
 	world string
@@ -26,17 +31,27 @@ type Browser struct {
 	contexts  map[string]*browserContext
 	pages     map[string]*page
 	downloads map[string]*page
+	// usesProfile is set by [Browser.UseProfile].
+	usesProfile bool
 }
 
 // Connect starts a connection over a transport, and closes the transport if that fails.
 func Connect(ctx context.Context, transport Transport) (*Browser, error) {
-	b := &Browser{
+	return newBrowser(transport).start(ctx, "Target.setAutoAttach", autoAttach())
+}
+
+func newBrowser(transport Transport) *Browser {
+	return &Browser{
 		conn:      newConn(transport),
 		world:     "drover-" + rand.Text()[:8],
 		contexts:  map[string]*browserContext{},
 		pages:     map[string]*page{},
 		downloads: map[string]*page{},
 	}
+}
+
+// start sends the command that says which targets to hear of.
+func (b *Browser) start(ctx context.Context, method string, p params) (*Browser, error) {
 	b.root = b.conn.addSession("", b.onEvent)
 	go b.conn.read()
 
@@ -45,7 +60,7 @@ func Connect(ctx context.Context, transport Transport) (*Browser, error) {
 		UserAgent string `json:"userAgent"`
 	}
 	asked := b.root.send("Browser.getVersion", nil)
-	err := b.root.do(ctx, "Target.setAutoAttach", autoAttach(), nil)
+	err := b.root.do(ctx, method, p, nil)
 	if err == nil {
 		err = asked.wait(ctx, &version)
 	}
@@ -54,6 +69,7 @@ func Connect(ctx context.Context, transport Transport) (*Browser, error) {
 		return nil, err
 	}
 	b.version, b.onMac = version.Product, strings.Contains(version.UserAgent, "Macintosh")
+	b.headless = strings.Contains(version.UserAgent, "Headless")
 	return b, nil
 }
 
@@ -64,6 +80,9 @@ func autoAttach() params {
 
 // Version implements [driver.Browser].
 func (b *Browser) Version() string { return b.version }
+
+// Headless reports whether the browser says that it has no window.
+func (b *Browser) Headless() bool { return b.headless }
 
 // Done implements [driver.Browser].
 func (b *Browser) Done() <-chan struct{} { return b.conn.done }
@@ -80,15 +99,18 @@ func (b *Browser) NewContext(ctx context.Context, options driver.ContextOptions,
 	var created struct {
 		ID string `json:"browserContextId"`
 	}
-	if err := b.root.do(ctx, "Target.createBrowserContext", params{"disposeOnDetach": true}, &created); err != nil {
-		return nil, err
+	if b.guest == nil && !notify.Read(&b.mu, func() bool { return b.usesProfile }) {
+		if err := b.root.do(ctx, "Target.createBrowserContext", params{"disposeOnDetach": true}, &created); err != nil {
+			return nil, err
+		}
 	}
 	c := &browserContext{browser: b, id: created.ID, options: options, sink: sink, workers: map[*session]bool{}}
-	b.mu.Update(func() { b.contexts[c.id] = c })
-	err := b.root.do(ctx, "Browser.setDownloadBehavior", params{
-		"behavior": "allowAndName", "browserContextId": c.id, "downloadPath": options.StagingDir, "eventsEnabled": true,
-	}, nil)
-	return c, err
+	b.mu.Update(func() { b.contexts[c.key()] = c })
+	downloads := params{"behavior": "allowAndName", "downloadPath": options.StagingDir, "eventsEnabled": true}
+	if b.guest != nil { // they go where they always do, and are only reported
+		downloads = params{"behavior": "default", "eventsEnabled": true}
+	}
+	return c, b.root.do(ctx, "Browser.setDownloadBehavior", c.scoped(downloads), nil)
 }
 
 type targetInfo struct {
@@ -108,6 +130,9 @@ type attachment struct {
 }
 
 func (b *Browser) onEvent(_ *session, method string, raw wire.Raw) {
+	if b.guest != nil && b.onGuestEvent(method, raw) {
+		return
+	}
 	switch method {
 	case "Target.attachedToTarget":
 		b.onAttached(decode[attachment](raw))
@@ -119,7 +144,7 @@ func (b *Browser) onEvent(_ *session, method string, raw wire.Raw) {
 }
 
 func (b *Browser) onAttached(a attachment) {
-	c := notify.Read(&b.mu, func() *browserContext { return b.contexts[a.Target.ContextID] })
+	c := notify.Read(&b.mu, func() *browserContext { return cmp.Or(b.contexts[a.Target.ContextID], b.contexts[""]) })
 	switch {
 	case c != nil && a.Target.Type == "page" && a.Target.Subtype == "":
 		c.addPage(a)
@@ -172,6 +197,9 @@ func (b *Browser) onDownload(raw wire.Raw) {
 		if e.State != "" {
 			defer delete(b.downloads, e.GUID)
 			return b.downloads[e.GUID]
+		}
+		if opener := b.openerOf(string(e.FrameID)); opener != nil {
+			b.downloads[e.GUID] = opener // its popup may not be attached yet
 		}
 		for _, p := range b.pages {
 			if p.frames[e.FrameID] != nil {

@@ -21,10 +21,13 @@ type browserContext struct {
 
 func (c *browserContext) NewPage(ctx context.Context) (driver.Page, error) {
 	b := c.browser
+	if b.guest != nil {
+		return c.openBehind(ctx)
+	}
 	var created struct {
 		TargetID string `json:"targetId"`
 	}
-	if err := b.root.do(ctx, "Target.createTarget", params{"url": "about:blank", "browserContextId": c.id}, &created); err != nil {
+	if err := b.root.do(ctx, "Target.createTarget", c.scoped(params{"url": "about:blank"}), &created); err != nil {
 		return nil, err
 	}
 	var p *page
@@ -36,6 +39,9 @@ func (c *browserContext) NewPage(ctx context.Context) (driver.Page, error) {
 }
 
 func (c *browserContext) Pages(ctx context.Context) ([]driver.PageInfo, error) {
+	if c.browser.guest != nil {
+		return c.browser.allTabs(ctx)
+	}
 	var listed struct {
 		Targets []targetInfo `json:"targetInfos"`
 	}
@@ -44,7 +50,7 @@ func (c *browserContext) Pages(ctx context.Context) ([]driver.PageInfo, error) {
 	}
 	var pages []driver.PageInfo
 	for _, target := range listed.Targets {
-		if target.Type == "page" && target.ContextID == c.id {
+		if target.Type == "page" && (target.ContextID == c.id || c.id == "") {
 			pages = append(pages, driver.PageInfo{ID: target.TargetID, URL: target.URL, Title: target.Title})
 		}
 	}
@@ -53,7 +59,13 @@ func (c *browserContext) Pages(ctx context.Context) ([]driver.PageInfo, error) {
 
 func (c *browserContext) Close(ctx context.Context) error {
 	b := c.browser
-	defer b.mu.Update(func() { delete(b.contexts, c.id) })
+	defer b.mu.Update(func() { delete(b.contexts, c.key()) })
+	switch {
+	case b.guest != nil:
+		return c.leave(ctx)
+	case c.id == "":
+		return c.closeTabs(ctx)
+	}
 	return b.root.do(ctx, "Target.disposeBrowserContext", params{"browserContextId": c.id}, nil)
 }
 

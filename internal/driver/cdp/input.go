@@ -16,6 +16,7 @@ func (p *page) Input(ctx context.Context, _ driver.FrameID, events ...driver.Inp
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+	p.browser.beforeGesture()
 	calls := make([]*call, len(events))
 	for i, event := range events {
 		switch e := event.(type) {

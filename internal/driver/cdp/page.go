@@ -51,7 +51,7 @@ type world struct {
 	unique string
 }
 
-func (c *browserContext) addPage(a attachment) {
+func (c *browserContext) addPage(a attachment) *page {
 	b := c.browser
 	p := &page{browser: b, context: c, id: a.Target.TargetID, frames: map[driver.FrameID]*frame{}}
 	p.main = b.conn.addSession(a.SessionID, p.onEvent)
@@ -66,6 +66,7 @@ func (c *browserContext) addPage(a attachment) {
 	}
 	setup = append(setup, p.prepare(p.main)...)
 	b.mu.Update(func() { p.setup = setup })
+	return p
 }
 
 // prepare sets up a target that holds documents, and lets it run. The commands go out back
@@ -118,7 +119,9 @@ func (p *page) gone(crashed bool) {
 	for _, s := range sessions {
 		s.end(driver.ErrLost)
 	}
-	if crashed {
+	if crashed && b.guest != nil {
+		p.letGo() // the tab is the person's to reload
+	} else if crashed {
 		b.root.send("Target.closeTarget", params{"targetId": p.id})
 	}
 }

@@ -154,6 +154,7 @@ func (p *page) Evaluate(ctx context.Context, id driver.FrameID, script driver.Sc
 		}
 		scope = driver.LentScope
 	}
+	p.browser.beforeGesture()
 	request["replMode"], request["objectGroup"], request["userGesture"] = true, objectGroup, true
 	value, err := f.runStatements(ctx, request, scope, script.Source)
 	if err != nil {

@@ -1,0 +1,235 @@
+package drover
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/drover-browser/drover/internal/devtools"
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/files"
+	"github.com/drover-browser/drover/internal/launch"
+)
+
+// StartOptions describe a browser that outlives the process that starts it.
+type StartOptions struct {
+	// LaunchOptions must name a Profile.
+	LaunchOptions
+	// Port is its debugging port on 127.0.0.1. With 0 it takes a free one.
+	Port int
+	// Owner is any text by which to know the browser among [StartedChromes].
+	Owner string
+	// NoWindow starts it without a first tab.
+	NoWindow bool
+}
+
+// ChromeStart is how [StartChrome] started a browser.
+type ChromeStart struct {
+	Name   string   `json:"name,omitempty"`
+	Path   string   `json:"path"`
+	Headed bool     `json:"headed"`
+	Args   []string `json:"args,omitempty"`
+	Env    []string `json:"env,omitempty"`
+	PID    int      `json:"pid"`
+	Owner  string   `json:"owner,omitempty"`
+}
+
+// The folder, among those that a user's processes share, with a file for each browser that was started.
+const startedDir = "browsers"
+
+// StartChrome starts a browser that runs until [Chrome.Stop], or reports that it found one on the port.
+// That one may differ from the options. Any process of the machine can use the port.
+func StartChrome(ctx context.Context, options StartOptions) (chrome Chrome, reused bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, 2*launchTimeout)
+	defer cancel()
+	options.Path = cmp.Or(options.Path, os.Getenv("DROVER_BROWSER_PATH"))
+	options.Args = append(strings.Fields(os.Getenv("DROVER_BROWSER_ARGS")), options.Args...)
+	if err := options.checkProfile(); err != nil {
+		return chrome, false, err
+	}
+	dir, err := launch.SharedDir(startedDir)
+	if err != nil {
+		return chrome, false, fileError(err)
+	}
+	if options.Port != 0 {
+		// Of two that start at once, the second reuses the first's.
+		turn := flock.New(filepath.Join(dir, strconv.Itoa(options.Port)+".lock"))
+		if _, err := turn.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+			return chrome, false, explain("start the browser", err)
+		}
+		defer turn.Close()
+		chrome, err = chromeAt(ctx, strconv.Itoa(options.Port))
+		if err == nil {
+			return chrome.withStart(), true, nil
+		}
+		if failed, ok := errors.AsType[*os.SyscallError](err); !ok || !strings.HasPrefix(failed.Syscall, "connect") {
+			return chrome, false, Errorf(StateInvalid, "port %d is taken by something that is not a browser", options.Port).WithHint("use another --port")
+		}
+	}
+	chrome, err = startLasting(ctx, options, dir)
+	return chrome, false, err
+}
+
+func (o LaunchOptions) checkProfile() error {
+	switch {
+	case o.Profile == "":
+		return Errorf(InvalidArgument, "a browser that lasts needs a profile").WithHint("name a folder as its Profile")
+	case o.Remote != "" || !slices.Contains([]string{"", "chrome", "chromium", "edge"}, o.Browser):
+		return Errorf(Unsupported, "only a browser of the Chromium family on this machine can keep a profile").WithHint("use `state save` and `state load` to keep a login")
+	}
+	return nil
+}
+
+func startLasting(ctx context.Context, options StartOptions, records string) (Chrome, error) {
+	profile, found, err := openProfile(ctx, options.LaunchOptions)
+	if err != nil {
+		return Chrome{}, err
+	}
+	defer profile.Close()
+	args := append(profile.Args(found, options.Headed, options.Args), "--remote-debugging-port="+strconv.Itoa(options.Port), "about:blank")
+	if options.NoWindow {
+		args[len(args)-1] = "--no-startup-window"
+	}
+	process, err := launch.StartLasting(found.Path, args, options.Env, profile.Dir)
+	if err != nil {
+		return Chrome{}, Errorf(BrowserNotFound, "%w", err).WithHint("run `drover doctor`")
+	}
+	var chrome Chrome
+	endpoint, err := process.Listening(ctx)
+	if err == nil {
+		chrome, err = chromeAt(ctx, "http://"+strings.Split(endpoint, "/")[2])
+	}
+	if err != nil {
+		process.Kill()
+		return Chrome{}, startFailure(ctx, found.Path, process.LastWords())
+	}
+	chrome.Profile = profile.Dir
+	chrome.Started = &ChromeStart{Name: found.Name, Path: found.Path, Headed: options.Headed, Args: options.Args, Env: options.Env, PID: process.PID(), Owner: options.Owner}
+	record, _ := json.Marshal(chrome) // strings and numbers always encode
+	// With a fixed port the browser writes no port file itself.
+	portFile := fmt.Appendf(nil, "%d\n/%s", chrome.Port(), strings.SplitN(endpoint, "/", 4)[3])
+	if err := errors.Join(files.Write(chrome.record(records), record, 0o600), files.Write(filepath.Join(profile.Dir, devtools.PortFile), portFile, 0o600)); err != nil {
+		process.Kill()
+		return Chrome{}, fileError(err)
+	}
+	return chrome, nil
+}
+
+func (c Chrome) record(dir string) string { return filepath.Join(dir, strconv.Itoa(c.Port())+".json") }
+
+// recordedChromes returns the browsers that were started, whether or not they still run.
+func recordedChromes() (all []Chrome) {
+	dir, err := launch.SharedDir(startedDir)
+	if err != nil {
+		return nil // then none can have been started
+	}
+	paths, _ := filepath.Glob(filepath.Join(dir, "*.json")) // the pattern is valid
+	for _, path := range paths {
+		var chrome Chrome
+		if content, err := os.ReadFile(path); err == nil && json.Unmarshal(content, &chrome) == nil && chrome.Started != nil {
+			all = append(all, chrome)
+		}
+	}
+	return all
+}
+
+// withStart adds how the browser was started, if drover did that. The path of an endpoint is new at each start.
+func (c Chrome) withStart() Chrome {
+	for _, started := range recordedChromes() {
+		if c.Is(started) && filepath.Base(c.Endpoint) == filepath.Base(started.Endpoint) {
+			return started
+		}
+	}
+	return c
+}
+
+// Is reports whether two addresses lead to one browser.
+func (c Chrome) Is(other Chrome) bool { return c.Place() == other.Place() }
+
+// Place is the same for all addresses of one browser on this machine.
+func (c Chrome) Place() string {
+	address, err := url.Parse(c.Endpoint)
+	if err == nil && (address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback()) {
+		return "port " + address.Port()
+	}
+	return c.Endpoint
+}
+
+// StartedChromes lists the browsers that [StartChrome] started, that wanted accepts and that still answer.
+func StartedChromes(ctx context.Context, wanted func(Chrome) bool) []Chrome {
+	return slices.DeleteFunc(recordedChromes(), func(c Chrome) bool {
+		if !wanted(c) {
+			return true
+		}
+		now, err := chromeAt(ctx, "http://"+strings.Split(c.Endpoint+"//", "/")[2])
+		return err != nil || now.Endpoint != c.Endpoint
+	})
+}
+
+// Stop closes a browser that [StartChrome] started, and returns once its profile is written and free.
+func (c Chrome) Stop(ctx context.Context) error {
+	return bounded(ctx, "stop the browser", func(ctx context.Context) error {
+		if c.Started == nil {
+			return Errorf(StateInvalid, "drover did not start the one on port %d", c.Port()).WithHint("`detach` leaves it; only its user closes it")
+		}
+		connected, err := c.join(ctx)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(connected.Quit(ctx), connected.Close(ctx), launch.AwaitFree(ctx, c.Profile, c.Started.PID)); err != nil {
+			return err
+		}
+		dir, err := launch.SharedDir(startedDir)
+		if err == nil {
+			_ = os.Remove(c.record(dir)) // one that is left fits no later browser
+		}
+		return nil
+	})
+}
+
+// NewApp opens a blank window without tabs or an address bar, in a browser that [StartChrome] started.
+func (c *Context) NewApp(ctx context.Context) (page *Page, err error) {
+	chrome := c.browser.chrome
+	if chrome.Started == nil || launch.IsShell(chrome.Started.Path) {
+		return nil, Errorf(Unsupported, "only a full browser that drover started can open an app window").WithHint("`app` with a free --port starts one")
+	}
+	var id string
+	err = bounded(ctx, "open an app window", func(ctx context.Context) error {
+		// The protocol cannot open one. A second start on the profile hands its switches to the first, and exits.
+		mark := "data:text/html,%3C!--" + rand.Text()
+		args := launch.ChromiumArgs(launch.Installed{}, chrome.Profile, chrome.Started.Headed, chrome.Started.Args)
+		second := exec.CommandContext(ctx, chrome.Started.Path, append(args, "--app="+mark)...)
+		second.Env = append(os.Environ(), chrome.Started.Env...)
+		if err := second.Run(); err != nil && ctx.Err() == nil {
+			return Errorf(Unsupported, "the browser did not open one: %w", err).WithHint("`browser stop`, then `app URL --headed`")
+		}
+		for {
+			listed, err := c.driver.Pages(ctx)
+			if i := slices.IndexFunc(listed, func(info driver.PageInfo) bool { return info.URL == mark }); i >= 0 {
+				id = c.tabID(listed[i].ID)
+				return nil
+			}
+			if err = cmp.Or(err, sleep(ctx, 20*time.Millisecond)); err != nil {
+				return err
+			}
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c.Take(ctx, id)
+}

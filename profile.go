@@ -1,0 +1,90 @@
+package drover
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+
+	"github.com/drover-browser/drover/internal/devtools"
+	"github.com/drover-browser/drover/internal/driver/cdp"
+	"github.com/drover-browser/drover/internal/launch"
+)
+
+// openProfile takes a profile for a browser, and finds one that can keep it.
+func openProfile(ctx context.Context, options LaunchOptions) (*launch.Profile, launch.Installed, error) {
+	found, err := launch.FindForProfile(options.Browser, options.Path, options.Headed)
+	if err != nil {
+		return nil, found, Errorf(BrowserNotFound, "%w", err).WithHint("%s", launch.InstallAdvice(options.Browser, true))
+	}
+	dir, err := filepath.Abs(options.Profile)
+	if err != nil {
+		return nil, found, fileError(err)
+	}
+	if _, err := devtools.InFolder(ctx, dir); err == nil {
+		return nil, found, profileInUse(Errorf(StateInvalid, "the profile %s is in use by a running browser", dir)).
+			WithHint("`attach --user-data-dir` with that folder drives it; or close it, with `browser stop` if drover started it")
+	}
+	profile, err := launch.OpenProfile(dir)
+	switch {
+	case errors.Is(err, launch.ErrProfileInUse):
+		return nil, found, profileInUse(Errorf(StateInvalid, "%w", err))
+	case errors.Is(err, launch.ErrNotAProfile):
+		return nil, found, Errorf(InvalidArgument, "%w", err).WithHint("give a name, an empty folder or a browser's user data folder")
+	case err != nil:
+		return nil, found, fileError(err)
+	}
+	return profile, found, nil
+}
+
+func profileInUse(e *Error) *Error {
+	return e.With("reason", "profile-in-use").WithHint("`quit` the session or close the browser that has it, or use another --profile")
+}
+
+// startOnProfile starts a Chromium whose one context is a profile that is kept.
+func startOnProfile(ctx context.Context, b *Browser, options LaunchOptions) error {
+	profile, found, err := openProfile(ctx, options)
+	if err != nil {
+		return err
+	}
+	process, err := b.runChromium(ctx, found, profile.Args(found, options.Headed, options.Args), options)
+	kill := b.stop
+	if err != nil {
+		b.stop = func() { kill(); profile.Close() }
+		return err
+	}
+	connected := b.driver.(*cdp.Browser)
+	connected.UseProfile()
+	b.info.Profile = profile.Dir
+	b.stop = func() {
+		// A browser writes its cookies and storage as it exits, which it does once the pipe has closed.
+		_ = errors.Join(process.FromBrowser.Close(), process.ToBrowser.Close()) // Close may have come first
+		patience, cancel := context.WithTimeout(context.Background(), launchTimeout)
+		defer cancel()
+		select {
+		case <-process.Exited():
+		case <-patience.Done():
+		}
+		kill()
+		profile.Close()
+	}
+	return nil
+}
+
+// claimProfile fails for a second context in a browser that has only its profile to give.
+func (b *Browser) claimProfile() (release func(), err error) {
+	if b.info.Profile == "" || b.info.Attached {
+		return func() {}, nil
+	}
+	b.opening.Lock()
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if len(b.contexts) == 0 {
+		return b.opening.Unlock, nil
+	}
+	b.opening.Unlock()
+	holder := b.contexts[0].options.Name
+	if holder == "" {
+		holder = "another context"
+	}
+	return nil, profileInUse(Errorf(StateInvalid, "the profile %s is in use by %s", b.info.Profile, holder))
+}
