@@ -125,6 +125,7 @@ func (p *page) trackNavigation(s *session, method string, e *frameEvent) []drive
 		if !strings.HasSuffix(strings.ToLower(e.Navigation), "samedocument") {
 			f := p.frame(e.FrameID, s)
 			f.loading, f.status, f.failure = e.LoaderID, 0, ""
+			f.restoring = e.FrameID == p.MainFrame() && e.Navigation == "historyDifferentDocument"
 			return one(driver.NavigationStarted{Frame: e.FrameID, URL: e.URL})
 		}
 	case "Page.frameNavigated":
@@ -148,11 +149,23 @@ func (p *page) trackNavigation(s *session, method string, e *frameEvent) []drive
 	case "Page.frameStoppedLoading":
 		if f := p.frames[e.FrameID]; f != nil && f.loading == "" {
 			return one(driver.DocumentLoaded{Frame: e.FrameID})
-		} else if f != nil && f.spinning == f.loading && f.status == 0 && f.failure == "" && f.session == s {
+		} else if f != nil && f.spinning == f.loading && !f.restoring && f.status == 0 && f.failure == "" && f.session == s {
 			return one(f.abort(e.FrameID))
 		}
 	}
 	return nil
+}
+
+// onDialogClosed gives up a move through the history that a dismissed beforeunload dialog has stopped.
+func (p *page) onDialogClosed(raw wire.Raw) {
+	accepted := decode[struct {
+		Result bool `json:"result"`
+	}](raw).Result
+	p.browser.mu.Update(func() {
+		if f := p.frames[p.MainFrame()]; !accepted && f.restoring && f.loading != "" {
+			p.emit(f.abort(p.MainFrame()))
+		}
+	})
 }
 
 func (f *frame) abort(id driver.FrameID) driver.Event {
@@ -191,6 +204,9 @@ func (p *page) noteDocumentRequest(event driver.Event) {
 	p.browser.mu.Update(func() {
 		switch e := event.(type) {
 		case driver.RequestStarted:
+			if f := p.frames[e.Frame]; f != nil && e.ID == f.loading {
+				f.restoring = false
+			}
 			// Before Chromium 133 this is the first word of a navigation.
 			if f := p.frames[e.Frame]; f != nil && e.Type == "document" && f.loading != e.ID && f.loader != e.ID {
 				f.loading, f.status, f.failure = e.ID, 0, ""

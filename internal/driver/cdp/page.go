@@ -35,6 +35,8 @@ type frame struct {
 	loader, loading string
 	// spinning is the navigation for which the frame last began to show that it is loading.
 	spinning string
+	// restoring is set while that may come from the back-forward cache, whose page is announced only after loading has stopped.
+	restoring bool
 	// What is known of that navigation's response.
 	status  int
 	failure string
@@ -151,6 +153,7 @@ func (p *page) onEvent(s *session, method string, raw wire.Raw) {
 		}](raw)
 		p.emit(driver.DialogOpened(e))
 	case "Page.javascriptDialogClosed":
+		p.onDialogClosed(raw)
 		p.emit(driver.DialogClosed{})
 	case "Page.windowOpen":
 		p.emit(driver.PopupRequested{URL: decode[frameEvent](raw).URL})
