@@ -57,6 +57,11 @@ func (p *Page) shoot(ctx context.Context, name string, choose func(*operation) (
 		if clip != nil && clip.BeyondViewport {
 			op.allow(max(op.settings.LoadTimeout, time.Until(op.deadline)))
 		}
+		remove, err := op.labelRefs(clip)
+		defer remove()
+		if err != nil {
+			return err
+		}
 		return op.retry(func() (err error) {
 			png, err = p.driver.Screenshot(op.ctx, clip)
 			return err

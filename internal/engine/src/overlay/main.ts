@@ -18,6 +18,8 @@ interface Scene {
   lease: number;
   /** The number of the last gesture that the Go side has. */
   seen?: number;
+  /** Forget the gestures of an earlier use that was cut off. */
+  afresh?: boolean;
 }
 
 interface Gesture {
@@ -87,6 +89,7 @@ function build(first: Scene): Stage {
     kind: kindOf(first),
     update(scene) {
       marks = scene.marks;
+      layer.surface.style.opacity = "1";
       bar?.say(scene.bar?.text ?? "");
       draw();
     },
@@ -112,17 +115,14 @@ function show(scene: Scene): Gesture[] {
   stage.update(scene);
   clearTimeout(expiry);
   expiry = setTimeout(clear, scene.lease);
-  return (gestures = gestures.filter(({ n }) => n > (scene.seen ?? 0)));
+  return (gestures = gestures.filter(({ n }) => !scene.afresh && n > (scene.seen ?? 0)));
 }
 
 export const extension: Extension = (kit) => {
   engine = kit;
   return {
     showOverlay: show,
-    clearOverlay(): void {
-      gestures = [];
-      clear();
-    },
+    clearOverlay: clear,
     /** Leaves the overlay out of a picture. It still takes presses. */
     veilOverlay({ on }: { on: boolean }): void {
       if (stage) stage.layer.surface.style.opacity = on ? "0" : "1";

@@ -1,0 +1,165 @@
+package drover
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/drover-browser/drover/internal/driver"
+)
+
+// Ending says why a wait for a person was over.
+type Ending string
+
+// The endings.
+const (
+	EndedByDone      Ending = "done"
+	EndedByCount     Ending = "count"
+	EndedByTimeout   Ending = "timeout"
+	EndedByInterrupt Ending = "interrupt"
+	// EndedByClose means that the tab was closed or crashed.
+	EndedByClose Ending = "closed"
+)
+
+const (
+	// An overlay that hears nothing for this long removes itself, so that a killed drover leaves no bar in a person's tab.
+	overlayLease = 5 * time.Second
+	// It hears this often. A back end with events also tells at once of a gesture or a new document.
+	overlayPulse = 250 * time.Millisecond
+)
+
+// gesture is something that a person did; see the overlay's main.ts.
+type gesture struct {
+	N  int     `json:"n"`
+	At float64 `json:"at"`
+	// Kind is "pick", "capture" or "done".
+	Kind string `json:"kind"`
+	ID   int    `json:"id"`
+
+	doc *document
+}
+
+// attendant keeps a bar on a tab, through its navigations, and hears what a person does there.
+type attendant struct {
+	page *Page
+	// picking takes all presses, in every frame. Otherwise the page stays in use, and the bar offers Capture.
+	picking bool
+	caption func() string
+	marks   func(*document) []mark
+
+	mu sync.Mutex
+	// seen holds each document that was drawn in, with the number of its last gesture.
+	seen map[*document]int
+}
+
+// attend calls step with each batch of gestures, and at least once in a pulse, until that gives an ending or
+// the time is up. step returns when it wants to be called next, or zero. The caller clears the overlay.
+func (a *attendant) attend(ctx context.Context, limit time.Duration, step func([]gesture) (Ending, time.Time, error)) (Ending, error) {
+	p := a.page
+	if d := p.Dialog(); d != nil {
+		return "", d.blocks()
+	}
+	if err := p.Err(); err != nil {
+		return "", err
+	}
+	wake := make(chan struct{}, 1)
+	defer p.context.listen(func(on *Page, event driver.Event) {
+		switch event.(type) {
+		case driver.Signal, driver.DocumentCommitted, driver.DocumentParsed, driver.PageClosed:
+			if on == p && len(wake) == 0 {
+				wake <- struct{}{}
+			}
+		}
+	})()
+	if limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, limit)
+		defer cancel()
+	}
+	a.seen = map[*document]int{}
+	for {
+		// What was done just before the end still counts, so the last look comes after it.
+		over := ctx.Err()
+		gestures, err := a.refresh(context.WithoutCancel(ctx))
+		if p.Err() != nil {
+			return EndedByClose, nil
+		} else if err != nil {
+			return "", err
+		}
+		ending, due, err := step(gestures)
+		switch {
+		case ending != "" || err != nil:
+			return ending, err
+		case errors.Is(over, context.DeadlineExceeded):
+			return EndedByTimeout, nil
+		case over != nil:
+			return EndedByInterrupt, nil
+		case len(gestures) > 0:
+			continue // to show what they changed
+		}
+		pause := overlayPulse
+		if !due.IsZero() {
+			pause = min(pause, time.Until(due))
+		}
+		select {
+		case <-wake:
+		case <-ctx.Done():
+		case <-time.After(pause):
+		}
+	}
+}
+
+// isTransient tells a page that cannot answer just now from one that never will.
+func isTransient(err error) bool {
+	return errors.Is(err, errDialog) || errors.Is(err, driver.ErrNoDocument) || errors.Is(err, context.DeadlineExceeded)
+}
+
+// refresh brings the overlay up to date, and returns the new gestures in their order.
+func (a *attendant) refresh(ctx context.Context) (gestures []gesture, err error) {
+	show := func(op *operation, d *document, isMain bool) error {
+		a.mu.Lock()
+		seen, known := a.seen[d]
+		a.seen[d] = seen
+		scene := args{"picking": a.picking, "marks": a.marks(d), "seen": seen, "afresh": !known, "lease": overlayLease.Milliseconds()}
+		a.mu.Unlock()
+		if isMain {
+			scene["bar"] = args{"text": a.caption(), "capture": !a.picking}
+		}
+		var heard []gesture
+		err := op.overlay(d, "showOverlay", scene, &heard)
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		for _, g := range heard {
+			g.doc, a.seen[d] = d, g.N
+			gestures = append(gestures, g)
+		}
+		return err
+	}
+	err = a.page.aside(ctx, overlayLease/2, func(op *operation) error {
+		main, err := op.call(a.page.main, "verdict", nil, nil)
+		if err != nil {
+			return err
+		}
+		if !a.picking {
+			return show(op, main, true)
+		}
+		return op.eachDocument(a.page.main, func(op *operation, d *document) error { return show(op, d, d == main) })
+	})
+	if isTransient(err) {
+		err = nil
+	}
+	maps.DeleteFunc(a.seen, func(d *document, _ int) bool { return a.page.hasLeft(d) })
+	slices.SortStableFunc(gestures, func(x, y gesture) int { return cmp.Compare(x.At, y.At) })
+	return gestures, err
+}
+
+func (p *Page) hasLeft(d *document) bool {
+	_, err := (&operation{page: p}).frameOf(d)
+	return err != nil
+}
+
+func (a *attendant) documents() []*document { return slices.Collect(maps.Keys(a.seen)) }

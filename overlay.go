@@ -1,0 +1,169 @@
+package drover
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/engine"
+	"github.com/drover-browser/drover/internal/notify"
+)
+
+// mark is an outline with a label.
+type mark struct {
+	ID    int    `json:"id"`
+	Label string `json:"label"`
+}
+
+// aside runs work beside a person. Unlike a call, it is not traced and answers no dialog:
+// it ends with errDialog when one is open, and the dialog stays for the person.
+func (p *Page) aside(ctx context.Context, limit time.Duration, work func(*operation) error) error {
+	life, interrupt := context.WithCancelCause(ctx)
+	defer interrupt(nil)
+	check := func() {
+		if p.ended != nil {
+			interrupt(p.ended)
+		} else if p.dialog != nil {
+			interrupt(errDialog)
+		}
+	}
+	defer p.context.listen(func(*Page, driver.Event) { check() })()
+	p.context.mu.Update(check)
+	err := context.Cause(life)
+	if err == nil {
+		(&operation{page: p, settings: settingsOf(ctx), life: life}).briefly(limit, func(side *operation) {
+			side.deadline = time.Now().Add(limit)
+			err = work(side)
+		})
+	}
+	return err
+}
+
+// overlay runs a method of the overlay in a document, and loads the overlay there if need be.
+func (op *operation) overlay(d *document, method string, with args, result any) error {
+	f, err := op.frameOf(d)
+	if err != nil {
+		return err
+	}
+	with["doc"] = d.token
+	_, err = op.call(f, method, with, result)
+	r, refused := errors.AsType[*refusal](err)
+	if !refused {
+		return err
+	}
+	if r.Kind == "unloaded" {
+		if _, err = op.page.driver.Run(op.ctx, f.id, engine.LoadOverlay()); err != nil {
+			return err
+		}
+	}
+	return op.callIn(d, method, with, result)
+}
+
+// eachDocument visits the document of a frame and, side by side, those of the visible frames within it.
+// An inner frame that does not answer is passed over.
+func (op *operation) eachDocument(f *frame, visit func(*operation, *document) error) error {
+	var owners []engine.Brief
+	d, err := op.call(f, "frames", nil, &owners)
+	if err != nil {
+		return err
+	}
+	var working sync.WaitGroup
+	defer working.Wait()
+	for _, owner := range owners {
+		working.Go(func() {
+			op.briefly(framePatience, func(side *operation) {
+				if inner, err := side.enter(element{d, owner.ID}); err == nil {
+					_ = side.eachDocument(inner, visit)
+				}
+			})
+		})
+	}
+	return visit(op, d)
+}
+
+// clearOverlays takes the overlay out of documents, also when the caller has given up.
+// One that cannot be reached, as under a dialog, removes itself when its lease ends.
+func (p *Page) clearOverlays(ctx context.Context, documents []*document) {
+	var working sync.WaitGroup
+	defer working.Wait()
+	for _, d := range documents {
+		working.Go(func() {
+			_ = p.aside(context.WithoutCancel(ctx), overlayLease, func(op *operation) error { return op.callIn(d, "clearOverlay", nil, nil) })
+		})
+	}
+}
+
+// showStill draws marks for a picture. They stay until they are cleared, or the picture's time is up.
+func (op *operation) showStill(d *document, marks []mark, small bool) error {
+	lease := max(op.settings.LoadTimeout, op.settings.Timeout) + overlayLease
+	return op.overlay(d, "showOverlay", args{"marks": marks, "still": true, "small": small, "lease": lease.Milliseconds()}, nil)
+}
+
+// awaitDrawn waits until frames in other processes have drawn what they were last told to.
+func (op *operation) awaitDrawn(documents []*document) {
+	var working sync.WaitGroup
+	defer working.Wait()
+	for _, d := range documents {
+		if notify.Read(&op.page.context.mu, func() bool { return d.frame != op.page.main }) {
+			working.Go(func() {
+				op.briefly(framePatience, func(side *operation) {
+					// What was changed is drawn in the first frame, and is on screen by the second.
+					_ = errors.Join(side.callIn(d, "nextFrame", nil, nil), side.callIn(d, "nextFrame", nil, nil))
+				})
+			})
+		}
+	}
+}
+
+type refLabelsKey struct{}
+
+// WithRefLabels returns a context whose screenshots show each control outlined and labelled with its ref.
+func WithRefLabels(ctx context.Context) context.Context {
+	return context.WithValue(ctx, refLabelsKey{}, true)
+}
+
+// labelRefs draws the refs, if they were asked for, and returns what takes them away again.
+func (op *operation) labelRefs(clip *driver.Clip) (remove func(), err error) {
+	var drawn []*document
+	remove = func() { op.page.clearOverlays(op.life, drawn) }
+	if op.life.Value(refLabelsKey{}) == nil {
+		return remove, nil
+	}
+	// What is on screen comes first in a snapshot, and no viewport has room for more labels than this.
+	request, beyond := outlineRequest{maxNodes: 1000}, clip != nil && clip.BeyondViewport
+	if beyond {
+		request.maxNodes = 0
+		op.allow(max(op.settings.LoadTimeout, op.settings.Timeout))
+	}
+	out, err := op.outline(op.page.Root(), request)
+	if err != nil {
+		return remove, err
+	}
+	controls := map[*document][]int{}
+	for _, line := range out.Lines {
+		if d := line.Doc.(*document); line.IsNode() && !slices.Contains([]string{"heading", "iframe", "scrollable"}, line.Role) {
+			if controls[d] = append(controls[d], line.ID); len(controls[d]) == 1 {
+				drawn = append(drawn, d)
+			}
+		}
+	}
+	for _, d := range drawn {
+		var shown []int
+		err := op.overlay(d, "inPicture", args{"ids": controls[d], "beyondViewport": beyond && d == out.doc}, &shown)
+		marks := make([]mark, len(shown))
+		for i, id := range shown {
+			marks[i] = mark{id, refName(d, id)}
+		}
+		if err == nil {
+			err = op.showStill(d, marks, true)
+		}
+		if err != nil && (d == out.doc || !errors.Is(err, driver.ErrNoDocument)) {
+			return remove, err
+		}
+	}
+	op.awaitDrawn(drawn)
+	return remove, nil
+}
