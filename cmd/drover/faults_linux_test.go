@@ -38,6 +38,7 @@ func newMachine(t *testing.T) *machine {
 	t.Cleanup(func() {
 		m.want(`"ok":true`, "daemon", "stop")
 		m.eventually("every process has ended", func() bool { return len(m.processes("")) == 0 })
+		_ = os.Remove(filepath.Join(tmp, "goimports")) // a library of the test binary makes it
 		if left, _ := os.ReadDir(tmp); len(left) > 0 {
 			t.Errorf("left behind: %v", left)
 		}

@@ -59,7 +59,7 @@ func TestJoinedWordsComeBackWhole(t *testing.T) {
 		first, second := rapid.SliceOfN(word, 1, 5).Draw(t, "first"), rapid.SliceOfN(word, 1, 5).Draw(t, "second")
 		lines, err := Parse(Join(first...) + "\r\n# remark's end\n" + Join(second...))
 		if err != nil || len(lines) != 2 || !slices.Equal(lines[0].Words, first) || !slices.Equal(lines[1].Words, second) {
-			t.Fatalf("got %q, %v", lines, err)
+			t.Fatalf("got %v, %v", lines, err)
 		}
 	})
 }
