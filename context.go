@@ -26,6 +26,8 @@ type ContextOptions struct {
 	Viewport Viewport
 	// DownloadDir is where downloads are saved, .drover/downloads by default.
 	DownloadDir string
+	// State is a login to start with; see [Context.SetState].
+	State *StorageState
 	// Name is who holds the context's tabs or profile, as another is told who asks for them.
 	Name string
 }
@@ -61,6 +63,8 @@ type Context struct {
 	listeners []*func(*Page, driver.Event)
 	// origins holds those that a frame has shown, in whose storage a login may be.
 	origins map[string]bool
+	// sessionSeeds is session storage that waits for a tab.
+	sessionSeeds []OriginState
 	// news is what no call has reported yet.
 	news Outcome
 	// observed is the journal's cursor at the last observation, and failures counts failed requests since.
@@ -100,6 +104,12 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 	if err != nil {
 		return nil, err
 	}
+	if options.State != nil {
+		if err := c.SetState(ctx, options.State); err != nil {
+			_ = c.Close(context.WithoutCancel(ctx)) // the state's error is the cause
+			return nil, err
+		}
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.contexts = append(b.contexts, c)
@@ -129,7 +139,7 @@ func (c *Context) NewPage(ctx context.Context) (page *Page, err error) {
 		if page = notify.Read(&c.mu, func() *Page { return c.page(opened.ID()) }); page == nil {
 			return errCrashed
 		}
-		return nil
+		return c.seedNewPage(ctx)
 	})
 	return page, err
 }

@@ -64,7 +64,7 @@ func (c *Context) SetCookies(ctx context.Context, cookies ...Cookie) error {
 		if err != nil {
 			return err
 		}
-		_, err = putCookies(ctx, jar, checked, false)
+		_, err = putCookies(ctx, jar, checked, func(driver.Cookie) bool { return false })
 		return err
 	})
 }
@@ -222,10 +222,15 @@ func indexCookies(cookies []driver.Cookie) map[cookieID]driver.Cookie {
 	return index
 }
 
-func expired(k driver.Cookie) bool { return k.Expires >= 0 && k.Expires <= float64(time.Now().Unix()) }
+// Expired reports whether the cookie's time has passed.
+func (k Cookie) Expired() bool {
+	return k.Expires > 0 && k.Expires <= float64(time.Now().UnixMilli())/1000
+}
 
-// putCookies sets all of the cookies or none, and with only it deletes all others. undo puts back what was there.
-func putCookies(ctx context.Context, jar driver.CookieJar, cookies []driver.Cookie, only bool) (undo func() error, err error) {
+func expired(k driver.Cookie) bool { return Cookie{Expires: k.Expires}.Expired() }
+
+// putCookies sets all of the cookies or none, and deletes those that they supersede. undo puts back what was there.
+func putCookies(ctx context.Context, jar driver.CookieJar, cookies []driver.Cookie, superseded func(driver.Cookie) bool) (undo func() error, err error) {
 	if err := checkReach(ctx, jar, cookies); err != nil {
 		return nil, err
 	}
@@ -234,7 +239,7 @@ func putCookies(ctx context.Context, jar driver.CookieJar, cookies []driver.Cook
 		return nil, err
 	}
 	wanted := indexCookies(cookies)
-	touched := func(k driver.Cookie) bool { _, named := wanted[idOf(k)]; return only || named }
+	touched := func(k driver.Cookie) bool { _, named := wanted[idOf(k)]; return named || superseded(k) }
 	replace := func(ctx context.Context, with []driver.Cookie) error {
 		held, err := jar.Cookies(ctx)
 		if err == nil {

@@ -53,6 +53,12 @@ func (op *operation) call(f *frame, method string, with args, result any) (*docu
 	if err := wire.Unmarshal([]byte(answer), &reply); err != nil {
 		return nil, fmt.Errorf("reading the answer to %s: %w", method, err)
 	}
+	if reply.Problem != nil && reply.Problem.Kind == "unloaded" && engine.Extension(method) != "" {
+		if _, err := p.driver.Run(op.ctx, f.id, engine.Extension(method)); err != nil {
+			return nil, err
+		}
+		return op.call(f, method, with, result)
+	}
 	op.usage().hear(with, reply.usageReply)
 	d := notify.Read(&p.context.mu, func() *document {
 		if f.doc == nil || f.doc.token != reply.Doc {

@@ -6,13 +6,11 @@ import (
 	"errors"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf8"
 
-	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/notify"
-	"github.com/drover-browser/drover/internal/secret"
-	"github.com/drover-browser/drover/internal/textfit"
 	"github.com/drover-browser/drover/internal/trace"
 )
 
@@ -29,7 +27,7 @@ type TraceOptions struct {
 type Trace struct {
 	Name, Dir            string
 	Actions, Screenshots int
-	// Dropped counts what came after the trace had reached its size limit.
+	// Dropped counts the events and pictures that it had no room for.
 	Dropped int
 }
 
@@ -49,10 +47,13 @@ type tracer struct {
 	writer  *trace.Writer
 	// stopListening ends the recording of events.
 	stopListening func()
+	// life ends the writing that no call is waiting for.
+	life   context.Context
+	cancel context.CancelFunc
+	// flushing is held while the backlog is written.
+	flushing sync.Mutex
+	backlog  traceBacklog
 }
-
-// A trace keeps this many characters of a console message or a value.
-const maxTracedText = 4000
 
 // StartTrace records, until [Context.StopTrace] or the context's end, each call on its pages with a
 // picture of the result, and what they log and request. It is written as it goes, so a crash loses none of it.
@@ -84,6 +85,8 @@ func (c *Context) startTrace(options TraceOptions) (err error) {
 	} else if err != nil {
 		return fileError(err)
 	}
+	t.life, t.cancel = context.WithCancel(context.Background())
+	t.backlog.lastRequest = notify.Read(&c.mu, c.network.record.LastID)
 	t.stopListening = c.listen(t.onEvent)
 	c.tracer.Store(t)
 	return nil
@@ -106,13 +109,16 @@ func (c *Context) StopTrace(ctx context.Context) (Trace, error) {
 		return Trace{}, Errorf(StateInvalid, "trace stop: no trace is running").WithHint("`trace start` begins one")
 	}
 	c.flushLogs(ctx, grace)
-	err := t.end()
+	err := t.end(ctx)
 	return t.describe(), err
 }
 
 // end may be called twice: by the context's end, and by StopTrace.
-func (t *tracer) end() error {
+func (t *tracer) end(ctx context.Context) error {
 	t.stopListening()
+	defer context.AfterFunc(ctx, t.cancel)()
+	t.flush(ctx, true)
+	t.cancel()
 	if err := t.writer.Close(); err != nil {
 		return explain("trace stop", fileError(err))
 	}
@@ -121,7 +127,9 @@ func (t *tracer) end() error {
 
 func (c *Context) endTrace() {
 	if t := c.tracer.Load(); t != nil {
-		_ = t.end() // StopTrace reports it
+		ctx, cancel := context.WithTimeout(context.Background(), grace)
+		defer cancel()
+		_ = t.end(ctx) // StopTrace reports it
 	}
 }
 
@@ -130,43 +138,12 @@ func (t *tracer) describe() Trace {
 	return Trace{Name: t.options.Name, Dir: t.options.Dir, Actions: counts.Actions, Screenshots: counts.Screenshots, Dropped: counts.Dropped}
 }
 
-// add is the one way by which text reaches the trace.
-func (t *tracer) add(p *Page, e trace.Event) int {
-	if p != nil {
-		e.Tab = p.id
-	}
-	for _, text := range []*string{&e.Name, &e.Text, e.Value} {
-		if text != nil {
-			*text = textfit.Cut(t.mask(*text), maxTracedText)
-		}
-	}
-	e.URL = textfit.Cut(t.mask(secret.URL(e.URL)), maxTracedText)
-	return t.writer.Add(e)
-}
-
-func (t *tracer) mask(text string) string { return t.context.secrets.Mask(text) }
-
-func (t *tracer) onEvent(p *Page, event driver.Event) {
-	switch e := event.(type) {
-	case driver.ConsoleMessage:
-		t.add(p, trace.Event{Type: trace.Console, Level: e.Level, Text: e.Text, URL: e.URL, Line: e.Line})
-	case driver.ExceptionThrown:
-		t.add(p, trace.Event{Type: trace.Exception, Text: e.Text, URL: e.URL, Line: e.Line})
-	case driver.DialogOpened:
-		t.add(p, trace.Event{Type: trace.Dialog, Name: e.Type, Text: e.Message})
-	case driver.DocumentCommitted:
-		if p != nil && e.Frame == p.main.id {
-			t.add(p, trace.Event{Type: trace.Navigation, URL: e.URL})
-		}
-	}
-}
-
 // follow records the start of a call, and returns what records its end.
 func (t *tracer) follow(op *operation) (finish func(error)) {
 	p, filledBefore := op.page, op.outcome.Field
-	id := t.add(p, trace.Event{Type: trace.Action, Name: tracedName(op.name)})
+	id := t.add(trace.Event{Type: trace.Action, Tab: p.id, Name: tracedName(op.name)}, t.context.masker())
 	return func(err error) {
-		result := trace.Event{Type: trace.Result, ID: id, Time: t.writer.Offset(time.Now()), URL: p.URL()}
+		result := trace.Event{Type: trace.Result, Tab: p.id, ID: id, Time: t.writer.Offset(time.Now()), URL: p.URL()}
 		if field := op.outcome.Field; field != nil && field != filledBefore {
 			result.Value = new(field.Value)
 		}
@@ -178,7 +155,7 @@ func (t *tracer) follow(op *operation) (finish func(error)) {
 				result.Screenshot = t.writer.AddPicture(id, png)
 			}
 		}
-		t.add(p, result)
+		t.add(result, t.context.masker())
 	}
 }
 

@@ -31,17 +31,24 @@ type fillArgs struct {
 	FromEnv string  `flag:"from-env" value:"NAME" help:"take the text from this variable, and keep it secret"`
 }
 
-func (a *fillArgs) Prepare(caller *Caller) error {
-	if (a.Value == nil) == (a.FromEnv == "") {
-		return usage("fill needs either a VALUE or --from-env")
+func (a *fillArgs) Prepare(caller *Caller) (err error) {
+	a.Value, err = valueOrVariable(caller, a.Value, a.FromEnv)
+	return err
+}
+
+// valueOrVariable returns a VALUE argument, or what the variable named by --from-env holds.
+func valueOrVariable(caller *Caller, given *string, variable string) (*string, error) {
+	if (given == nil) == (variable == "") {
+		return nil, usage("give either a VALUE or --from-env")
 	}
-	if a.FromEnv != "" {
-		value, set := caller.LookupEnv(a.FromEnv)
-		if a.Value = &value; !set {
-			return usage("the variable %s is not set", textfit.Quote(a.FromEnv)).WithHint("export it in the shell that calls drover")
-		}
+	if given != nil {
+		return given, nil
 	}
-	return nil
+	value, set := caller.LookupEnv(variable)
+	if !set {
+		return nil, usage("the variable %s is not set", textfit.Quote(variable)).WithHint("export it in the shell that calls drover")
+	}
+	return &value, nil
 }
 
 type selectArgs struct {

@@ -98,11 +98,13 @@ func All() Set {
 	return slices.Concat(
 		Group("Move", moveCommands(), waitCommands(), tabCommands()),
 		Group("Act", actCommands(), inputCommands(), dialogCommands()),
-		Group("Read", snapshotCommands(), readCommands()),
+		Group("Read", snapshotCommands(), readCommands(), documentCommands(), auditCommands()),
 		Group("Assert", expectCommands()),
+		Group("Evidence", traceCommands()),
+		Group("Logins", stateCommands(), cookieCommands(), storageCommands(), passkeyCommands()),
 		Group("Test", testCommands()),
 		Group("Sessions", scriptCommands(), sessionCommands(), attachCommands()),
-		Group("Set up", setupCommands()),
+		Group("Set up", setupCommands(), licenseCommands()),
 	)
 }
 

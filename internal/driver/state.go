@@ -42,7 +42,7 @@ type OriginVisitor interface {
 // Passkey is a credential that a virtual authenticator holds.
 type Passkey struct {
 	ID, Site, User string
-	Uses           int
+	SignCount      int
 }
 
 // Authenticator is a [Context] that can give its tabs a virtual WebAuthn authenticator.
@@ -56,9 +56,17 @@ type Authenticator interface {
 type Paper struct {
 	Width, Height, Margin float64
 	Landscape, Background bool
+	// PageDecides lets a size in the page's style sheet win.
+	PageDecides bool
 }
 
 // Printer is a [Page] that can print to PDF.
 type Printer interface {
 	PDF(ctx context.Context, paper Paper) ([]byte, error)
+}
+
+// Preloader is a [Page] that can run a script in drover's world of each new document, before the page's own.
+type Preloader interface {
+	// Preload returns what stops that, which does not wait.
+	Preload(ctx context.Context, script string) (remove func(), err error)
 }

@@ -50,6 +50,10 @@ func Stream(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return writeTo(path, os.O_WRONLY, mode, write)
 	}
+	return replace(path, mode, write)
+}
+
+func replace(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	if err := MakeDir(filepath.Dir(path)); err != nil {
 		return err
 	}

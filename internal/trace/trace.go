@@ -186,6 +186,13 @@ func (w *Writer) AddPicture(action int, png []byte) string {
 	return name
 }
 
+// Drop counts events that were lost before they could be added.
+func (w *Writer) Drop(n int) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.counts.Dropped += n
+}
+
 // Counts returns what the trace holds so far.
 func (w *Writer) Counts() Counts {
 	w.mu.Lock()

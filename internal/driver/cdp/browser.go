@@ -146,6 +146,8 @@ func (b *Browser) onEvent(_ *session, method string, raw wire.Raw) {
 func (b *Browser) onAttached(a attachment) {
 	c := notify.Read(&b.mu, func() *browserContext { return cmp.Or(b.contexts[a.Target.ContextID], b.contexts[""]) })
 	switch {
+	case a.Target.URL == b.scratchURL():
+		b.conn.addSession(a.SessionID, func(*session, string, wire.Raw) {}).send("Runtime.runIfWaitingForDebugger", nil)
 	case c != nil && a.Target.Type == "page" && a.Target.Subtype == "":
 		c.addPage(a)
 	case c != nil && strings.HasSuffix(a.Target.Type, "worker"):

@@ -10,6 +10,7 @@ import (
 )
 
 type browserContext struct {
+	keyring keyring
 	browser *Browser
 	id      string
 	options driver.ContextOptions

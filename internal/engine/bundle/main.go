@@ -9,12 +9,15 @@ import (
 
 func main() {
 	for entry, out := range map[string]string{
-		"src/main.ts":            "dist/engine.js",
-		"src/overlay/main.ts":    "dist/overlay.js",
-		"src/preload.ts":         "dist/preload.js",
-		"src/page/result.ts":     "dist/result.js",
-		"src/page/statements.ts": "dist/statements.js",
-		"src/page/timers.ts":     "dist/timers.js",
+		"src/main.ts":                "dist/engine.js",
+		"src/overlay/main.ts":        "dist/overlay.js",
+		"src/storage/main.ts":        "dist/storage.js",
+		"src/extensions/markdown.ts": "dist/markdown.js",
+		"src/extensions/audit.ts":    "dist/audit.js",
+		"src/preload.ts":             "dist/preload.js",
+		"src/page/result.ts":         "dist/result.js",
+		"src/page/statements.ts":     "dist/statements.js",
+		"src/page/timers.ts":         "dist/timers.js",
 	} {
 		built := api.Build(api.BuildOptions{
 			EntryPoints:       []string{entry},

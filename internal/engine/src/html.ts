@@ -16,6 +16,12 @@ export function isSecretAttribute(el: Element, name: string): boolean {
   return /value/i.test(name) && isSecret(el);
 }
 
+export function startTag(el: Element, reveal = false): string {
+  let start = `<${tag(el)}`;
+  for (const { name, value } of attributes(el)) start += ` ${name}="${value && !reveal && isSecretAttribute(el, name) ? masked : escapeAttribute(value)}"`;
+  return `${start}>`;
+}
+
 export function markup(root: Element, reveal: boolean): string {
   const parts: string[] = [];
   const children = (holder: Node, verbatim: boolean, depth: number): void => {
@@ -29,9 +35,7 @@ export function markup(root: Element, reveal: boolean): string {
   const write = (el: Element, depth: number): void => {
     checkDepth(depth);
     const name = tag(el);
-    let start = `<${name}`;
-    for (const { name: key, value } of attributes(el)) start += ` ${key}="${value && !reveal && isSecretAttribute(el, key) ? masked : escapeAttribute(value)}"`;
-    parts.push(`${start}>`);
+    parts.push(startTag(el, reveal));
     if (empty.test(name)) return;
     const shadow = shadowRoot(el);
     if (shadow) {

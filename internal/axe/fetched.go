@@ -1,0 +1,7 @@
+//go:build !embedaxe
+
+package axe
+
+import "io/fs"
+
+func embedded() fs.FS { return nil }

@@ -1,0 +1,218 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/textfit"
+)
+
+// FileName names something that drover keeps in a folder of its own. It is never a path.
+type FileName string
+
+const maxFileName = 64
+
+// Prepare checks the name.
+func (n *FileName) Prepare(*Caller) error {
+	name := string(*n)
+	odd := func(r rune) bool { return !isAlphanumeric(r) && r != '-' && r != '_' }
+	// IsLocal rules out the names of Windows' devices.
+	if name == "" || len(name) > maxFileName || !isAlphanumeric(rune(name[0])) || strings.ContainsFunc(name, odd) || !filepath.IsLocal(name) {
+		return usage("%s is not a name", textfit.Quote(textfit.Cut(name, 80))).
+			WithHint("a name is not a path: use up to %d letters, digits, - and _, starting with a letter or digit", maxFileName)
+	}
+	return nil
+}
+
+func isAlphanumeric(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+}
+
+// folderFrom returns the caller's folder that a variable names, or "".
+func folderFrom(caller *Caller, variable string) (Path, error) {
+	dir := Path(caller.getenv(variable))
+	if dir == "" {
+		return "", nil
+	}
+	return dir, dir.Prepare(caller)
+}
+
+// refuseLinks keeps a link that came with a project from sending drover's files elsewhere.
+func refuseLinks(variable string, paths ...string) error {
+	for _, path := range paths {
+		if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			return drover.Errorf(drover.StateInvalid, "%s is a link, which drover does not write through", path).WithHint("remove it, or name a folder in %s", variable)
+		}
+	}
+	return nil
+}
+
+const stateDirVariable = "DROVER_STATE_DIR"
+
+// stateFolder is where the caller keeps states.
+type stateFolder struct{ Dir Path }
+
+func (f *stateFolder) Prepare(caller *Caller) (err error) {
+	f.Dir, err = folderFrom(caller, stateDirVariable)
+	return err
+}
+
+func (f *stateFolder) root(env *Env) string { return cmp.Or(string(f.Dir), env.Sessions.Path("state")) }
+
+func (f *stateFolder) names(env *Env) (names []string, err error) {
+	entries, err := os.ReadDir(f.root(env))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for _, entry := range entries {
+		if name, isJSON := strings.CutSuffix(entry.Name(), ".json"); isJSON && new(FileName(name)).Prepare(nil) == nil {
+			names = append(names, name)
+		}
+	}
+	return names, err
+}
+
+type stateArgs struct {
+	Name FileName `arg:"name" help:"what the state is called"`
+	stateFolder
+}
+
+func (a *stateArgs) path(env *Env) string { return filepath.Join(a.root(env), string(a.Name)+".json") }
+
+type stateSaveArgs struct {
+	stateArgs
+	SessionStorage bool `flag:"session-storage" help:"also the tab's session storage"`
+	IndexedDB      bool `flag:"indexed-db" help:"also each origin's IndexedDB"`
+}
+
+func stateCommands() Set {
+	return Set{
+		Define(Spec{
+			Name: "state save", Summary: "Save the session's cookies and local storage under a name.",
+			Details:  "The file is `.drover/state/NAME.json`, or in `$DROVER_STATE_DIR`, in Playwright's format. Whoever has it has the login.",
+			Examples: []string{"state save admin", "state save admin --indexed-db"}, Effect: Manages, Place: InIdleSession,
+		}, saveState),
+		Define(Spec{
+			Name: "state load", Summary: "Give the session a saved login, without a request to the site.",
+			Details:  "It replaces the cookies and local storage of the hosts that the file names. A file that cannot be applied whole changes nothing.",
+			Examples: []string{"state load admin"}, Effect: Manages, Afresh: true,
+		}, loadState),
+		Define(Spec{Name: "state list", Summary: "List the saved states.", Examples: []string{"state list"}, Effect: Manages, Place: InDaemon}, listStates),
+	}
+}
+
+func saveState(ctx context.Context, env *Env, a *stateSaveArgs) (*Result, error) {
+	c := env.Session.Current()
+	if c == nil {
+		return nil, drover.Errorf(drover.StateInvalid, "session %s has no browser, and so no state to save", env.Session.Name).WithHint("`go` to the site and log in first")
+	}
+	options := drover.StateOptions{IndexedDB: a.IndexedDB}
+	var err error
+	if a.SessionStorage {
+		if options.SessionStorageOf, err = env.Page(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if root := a.root(env); a.Dir == "" {
+		if err := refuseLinks(stateDirVariable, filepath.Dir(root), root); err != nil {
+			return nil, err
+		}
+		if err := os.Chmod(root, 0o700); err != nil && !errors.Is(err, fs.ErrNotExist) { //nolint:gosec // a folder needs its search bit
+			return nil, err
+		}
+	}
+	state, err := c.State(ctx, options)
+	if err == nil {
+		err = state.WriteFile(a.path(env))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return a.describe(env, state).AddIf(state.Omitted != nil, "omitted", state.Omitted), nil
+}
+
+func loadState(ctx context.Context, env *Env, a *stateArgs) (*Result, error) {
+	state, err := drover.ReadState(a.path(env))
+	if errors.Is(err, fs.ErrNotExist) {
+		names, _ := a.names(env) // only for the suggestion
+		return nil, drover.Errorf(drover.NoMatch, "there is no state %s in %s%s", a.Name, a.root(env), textfit.Suggest(string(a.Name), names)).WithHint("`state list` lists them")
+	} else if err != nil {
+		return nil, err
+	}
+	c, err := env.Context(ctx)
+	if err == nil {
+		err = c.SetState(ctx, state)
+	}
+	if err != nil {
+		return nil, err
+	}
+	held := len(state.Cookies)
+	state.Cookies = slices.DeleteFunc(state.Cookies, drover.Cookie.Expired)
+	return a.describe(env, state).AddIf(held > len(state.Cookies), "expired", held-len(state.Cookies)), nil
+}
+
+// A result names at most this many origins.
+const maxListedOrigins = 20
+
+// describe gives counts and origins, never a value.
+func (a *stateArgs) describe(env *Env, state *drover.StorageState) *Result {
+	origins := []string{}
+	var local, session, databases int
+	for _, o := range state.Origins {
+		origins = append(origins, o.Origin)
+		local, session, databases = local+len(o.LocalStorage), session+len(o.SessionStorage), databases+len(o.IndexedDB)
+	}
+	return NewResult().Add("name", a.Name).Add("cookies", len(state.Cookies)).Add("localStorage", local).
+		AddIf(session > 0, "sessionStorage", session).AddIf(databases > 0, "indexedDB", databases).
+		Add("origins", origins[:min(len(origins), maxListedOrigins)]).AddIf(len(origins) > maxListedOrigins, "moreOrigins", len(origins)-maxListedOrigins).
+		Add("root", a.root(env))
+}
+
+type listedState struct {
+	Name    string    `json:"name"`
+	Cookies int       `json:"cookies"`
+	Origins int       `json:"origins"`
+	Saved   time.Time `json:"saved,omitzero"`
+	Invalid bool      `json:"invalid,omitempty"`
+}
+
+func (s listedState) String() string {
+	if s.Invalid {
+		return s.Name + ": not a state that can be loaded"
+	}
+	return fmt.Sprintf("%s: %d cookies, %d origins, saved %s", s.Name, s.Cookies, s.Origins, s.Saved.Local().Format("2006-01-02 15:04"))
+}
+
+func listStates(_ context.Context, env *Env, a *stateFolder) (*Result, error) {
+	names, err := a.names(env)
+	listed := make([]listedState, len(names))
+	for i, name := range names {
+		path := filepath.Join(a.root(env), name+".json")
+		state, readErr := drover.ReadState(path)
+		info, statErr := os.Stat(path)
+		if listed[i] = (listedState{Name: name, Invalid: readErr != nil || statErr != nil}); !listed[i].Invalid {
+			listed[i].Cookies, listed[i].Origins, listed[i].Saved = len(state.Cookies), len(state.Origins), info.ModTime().UTC().Truncate(time.Second)
+		}
+	}
+	return List(NewResult(), "states", listed).Add("root", a.root(env)), err
+}
+
+// onContext adapts a handler that works on the session's context.
+func onContext[A any](run func(context.Context, *Env, *drover.Context, *A) (*Result, error)) func(context.Context, *Env, *A) (*Result, error) {
+	return func(ctx context.Context, env *Env, args *A) (*Result, error) {
+		c, err := env.Context(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return run(ctx, env, c, args)
+	}
+}

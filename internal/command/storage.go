@@ -1,0 +1,132 @@
+package command
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/textfit"
+)
+
+type storageArea struct {
+	SessionStorage bool `flag:"session-storage" help:"session storage, not local storage"`
+}
+
+func (a storageArea) of(page *drover.Page) drover.Storage {
+	if a.SessionStorage {
+		return page.SessionStorage()
+	}
+	return page.LocalStorage()
+}
+
+type storageKey struct {
+	Key *string `arg:"key?" help:"one item; all of them by default"`
+	storageArea
+}
+
+type storageGetArgs struct {
+	storageKey
+	Limit int `flag:"limit" min:"0" default:"20000" help:"at most this many characters, 0 for all"`
+	revealFlag
+}
+
+type storageSetArgs struct {
+	Key string `arg:"key" help:"the item's name"`
+	givenValue
+	storageArea
+}
+
+type listedItem struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+func (i listedItem) String() string { return i.Name + "=" + i.Value }
+
+func storageCommands() Set {
+	return Set{
+		Define(Spec{
+			Name: "storage get", Summary: "Read the local storage of the tab's origin, with secrets masked. An item that is absent is null.",
+			Examples: []string{"storage get", "storage get token --reveal"},
+		}, OnPage(getStorage)),
+		Define(Spec{Name: "storage set", Summary: "Set an item of local storage.", Examples: []string{"storage set theme dark"}, Effect: Manages},
+			OnPage(func(ctx context.Context, _ *Env, page *drover.Page, a *storageSetArgs) (*Result, error) {
+				return nil, a.of(page).Set(ctx, a.Key, *a.Value)
+			})),
+		Define(Spec{Name: "storage clear", Summary: "Delete an item of local storage, or all of the origin's.", Examples: []string{"storage clear", "storage clear cart --session-storage"}, Effect: Manages},
+			OnPage(func(ctx context.Context, _ *Env, page *drover.Page, a *storageKey) (*Result, error) {
+				if a.Key != nil {
+					return nil, a.of(page).Remove(ctx, *a.Key)
+				}
+				return nil, a.of(page).Clear(ctx)
+			})),
+	}
+}
+
+// A list shows this many characters of each value, so that one large item does not crowd out the rest.
+const listedValueLength = 200
+
+func getStorage(ctx context.Context, _ *Env, page *drover.Page, a *storageGetArgs) (*Result, error) {
+	items, err := a.of(page).Items(ctx, a.options()...)
+	if err != nil {
+		return nil, err
+	}
+	r, cut := NewResult(), false
+	fit := func(value string, length int) string {
+		if a.Limit == 0 {
+			return value
+		}
+		fitted := textfit.Cut(value, length)
+		cut = cut || fitted != value
+		return fitted
+	}
+	if a.Key == nil {
+		var listed []listedItem
+		for room := a.Limit; len(listed) < len(items) && (room > 0 || a.Limit == 0); {
+			item := items[len(listed)]
+			shown := listedItem{fit(item.Name, listedValueLength), fit(item.Value, listedValueLength)}
+			listed, room = append(listed, shown), room-len(shown.String())
+		}
+		List(r, "items", listed).Shown("count", len(items), "")
+		cut = cut || len(listed) < len(items)
+	} else if i := slices.IndexFunc(items, func(item drover.StorageItem) bool { return item.Name == *a.Key }); i >= 0 {
+		r.Body("value", fit(items[i].Value, a.Limit))
+	} else {
+		r.Body("value", nil)
+	}
+	if cut {
+		r.Shown("truncated", true, "").Shown("more", "--limit 0", "… more: --limit 0")
+	}
+	return r, nil
+}
+
+type listedPasskey drover.Passkey
+
+func (p listedPasskey) String() string {
+	return fmt.Sprintf("%s %s %s (sign count %d)", p.Site, textfit.Quote(p.User), p.ID, p.SignCount)
+}
+
+func passkeyCommands() Set {
+	call := func(method func(*drover.Context, context.Context) error) func(context.Context, *Env, *None) (*Result, error) {
+		return onContext(func(ctx context.Context, _ *Env, c *drover.Context, _ *None) (*Result, error) {
+			return nil, method(c, ctx)
+		})
+	}
+	return Set{
+		Define(Spec{
+			Name: "passkey enable", Summary: "Give the session a virtual authenticator, which makes and uses passkeys without asking.",
+			Details: "Browsers allow passkeys on `localhost` and HTTPS, and not on an IP address.", Examples: []string{"passkey enable"}, Effect: Manages,
+		}, call((*drover.Context).EnablePasskeys)),
+		Define(Spec{Name: "passkey list", Summary: "List the virtual authenticator's passkeys.", Examples: []string{"passkey list"}},
+			onContext(func(ctx context.Context, _ *Env, c *drover.Context, _ *None) (*Result, error) {
+				passkeys, err := c.Passkeys(ctx)
+				listed := make([]listedPasskey, len(passkeys))
+				for i, passkey := range passkeys {
+					listed[i] = listedPasskey(passkey)
+				}
+				return List(NewResult(), "passkeys", listed), err
+			})),
+		Define(Spec{Name: "passkey clear", Summary: "Delete the virtual authenticator's passkeys.", Examples: []string{"passkey clear"}, Effect: Manages}, call((*drover.Context).ClearPasskeys)),
+	}
+}

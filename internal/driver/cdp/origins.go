@@ -1,0 +1,102 @@
+package cdp
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"strings"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/wire"
+)
+
+// The icon keeps the browser from asking the site for one.
+const blankDocument = `<!doctype html><link rel="icon" href="data:,">`
+
+// scratchURL is where a tab starts that is this connection's own business.
+func (b *Browser) scratchURL() string { return "about:blank#" + b.world }
+
+// VisitOrigins implements [driver.OriginVisitor].
+func (c *browserContext) VisitOrigins(ctx context.Context, origins []string, visit func(string, func(string) (string, error)) error) (err error) {
+	b := c.browser
+	var tab attachment
+	// An interrupt must not leave the tab behind.
+	if err := b.root.do(context.WithoutCancel(ctx), "Target.createTarget", c.scoped(params{"url": b.scratchURL(), "background": true}), &tab); err != nil {
+		return err
+	}
+	defer func() {
+		err = errors.Join(err, b.root.do(context.WithoutCancel(ctx), "Target.closeTarget", params{"targetId": tab.TargetID}, nil))
+	}()
+	if err := b.root.do(ctx, "Target.attachToTarget", params{"targetId": tab.TargetID, "flatten": true}, &tab); err != nil {
+		return err
+	}
+	committed := make(chan struct{}, 1)
+	s := b.conn.addSession(tab.SessionID, func(s *session, method string, raw wire.Raw) { onScratchEvent(s, method, raw, committed) })
+	if err := waitAll(ctx, []*call{
+		s.send("Page.enable", nil),
+		s.send("Network.enable", nil),
+		s.send("Network.setBypassServiceWorker", params{"bypass": true}),
+		s.send("Fetch.enable", nil),
+	}); err != nil {
+		return err
+	}
+	for _, origin := range origins {
+		if err := s.do(ctx, "Page.navigate", params{"url": origin + "/"}, nil); err != nil {
+			return err
+		}
+		select {
+		case <-committed:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+		if err := visit(origin, func(expression string) (string, error) { return runInScratch(ctx, s, expression) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func onScratchEvent(s *session, method string, raw wire.Raw, committed chan<- struct{}) {
+	e := decode[struct {
+		RequestID string `json:"requestId"`
+		Frame     struct {
+			URL string `json:"url"`
+		} `json:"frame"`
+	}](raw)
+	switch {
+	case method == "Fetch.requestPaused":
+		s.send("Fetch.fulfillRequest", params{
+			"requestId": e.RequestID, "responseCode": 200, "body": base64.StdEncoding.EncodeToString([]byte(blankDocument)),
+			"responseHeaders": []driver.Header{{Name: "Content-Type", Value: "text/html"}, {Name: "Cache-Control", Value: "no-store"}},
+		})
+	case method == "Page.frameNavigated" && !strings.HasPrefix(e.Frame.URL, "about:"):
+		select {
+		case committed <- struct{}{}:
+		default:
+		}
+	}
+}
+
+func runInScratch(ctx context.Context, s *session, expression string) (string, error) {
+	var reply struct {
+		Result struct {
+			Value       string `json:"value"`
+			Description string `json:"description"`
+		} `json:"result"`
+		Exception wire.Raw `json:"exceptionDetails"`
+	}
+	err := s.do(ctx, "Runtime.evaluate", params{"expression": expression, "awaitPromise": true, "returnByValue": true}, &reply)
+	if reply.Exception != nil {
+		err = &driver.ScriptError{Message: reply.Result.Description}
+	}
+	return reply.Result.Value, err
+}
+
+// Preload implements [driver.Preloader].
+func (p *page) Preload(ctx context.Context, script string) (func(), error) {
+	var added struct {
+		ID string `json:"identifier"`
+	}
+	err := p.main.do(ctx, "Page.addScriptToEvaluateOnNewDocument", params{"source": script, "worldName": p.browser.world}, &added)
+	return func() { p.main.send("Page.removeScriptToEvaluateOnNewDocument", params{"identifier": added.ID}) }, err
+}

@@ -1,0 +1,34 @@
+package engine
+
+import (
+	_ "embed"
+	"encoding/json"
+	"strings"
+)
+
+// Scripts that most documents never need, and so are not part of [Preload].
+var (
+	//go:embed dist/audit.js
+	auditScript string
+	//go:embed dist/markdown.js
+	markdownScript string
+	//go:embed dist/storage.js
+	storageScript string
+)
+
+// Extension gives an expression that adds a method to an installed engine, or "" if no script has that method.
+func Extension(method string) string {
+	for prefix, script := range map[string]string{"audit": auditScript, "markdown": markdownScript} {
+		if strings.HasPrefix(method, prefix) {
+			return installed + "&&__drover.extend(" + scoped(script) + `.extension),""`
+		}
+	}
+	return ""
+}
+
+// Storage gives an expression that answers a request, in JSON, about the storage of a document's origin.
+// Its value is {value}, {error} or {elsewhere} in JSON.
+func Storage(request []byte) string {
+	quoted, _ := json.Marshal(string(request)) // a string always encodes
+	return scoped(storageScript) + ".call(" + string(quoted) + ")"
+}
