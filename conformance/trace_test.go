@@ -29,10 +29,10 @@ func TestATraceIsWrittenAsItGoesAndOutlivesItsContext(t *testing.T) {
 	b.has(log(), `"name":"fill #who"`, `"value":"Ada"`, `"screenshot":"screenshots/action-0001.png"`)
 	b.fails(b.Find("#nobody").Click(b.brief), drover.NoMatch)
 	b.ok(b.Find("button").Click(b.ctx))
-	b.has(log(), `"code":"NO_MATCH"`, `"name":"alert","text":"hello"`)
+	b.has(log(), `"code":"NO_MATCH"`)
 
 	b.ok(c.Close(b.ctx))
-	b.has(log(), `"type":"stop"`)
+	b.has(log(), `"name":"alert","text":"hello"`, `"type":"stop"`)
 	trace, err := c.StopTrace(b.ctx)
 	b.ok(err)
 	if trace.Actions != 3 {
