@@ -47,6 +47,8 @@ type Context struct {
 	tracer  atomic.Pointer[tracer]
 	tracing sync.Mutex
 
+	staging staging
+
 	// mu guards what follows, and the state of the context's pages, frames and documents.
 	// It is never held while the driver is called.
 	mu notify.Mutex

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -20,7 +21,7 @@ const MaxEvalResult = 16 << 20
 
 // Eval runs JavaScript in the page's own world and returns its value as JSON. The script may be an
 // expression, several statements of which the last is the value, or a function, which is called
-// with the arguments. It may use await. $ref("e5") is the element of that ref, and makes the script run in its frame.
+// with the arguments. It may use await. $ref("e5") is the element of that ref or selector, and makes the script run in its frame.
 func (p *Page) Eval(ctx context.Context, script string, arguments ...any) (value json.RawMessage, err error) {
 	err = p.do(ctx, "eval", func(op *operation) error {
 		encoded, err := json.Marshal(append([]any{}, arguments...))
@@ -70,6 +71,9 @@ func (op *operation) stopScript(cause error) error {
 
 var quotedRef = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(\\$ref\\(\\s*)?[\"'`](@?e\\d+)[\"'`]") })
 
+// quotedTarget finds $ref("…") with a selector in it, which is how an export writes a ref.
+var quotedTarget = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\$ref\()("(?:[^"\\]|\\.)+")\)`) })
+
 // evaluate runs a script and passes its value, and then more, to the function finish.
 func (op *operation) evaluate(source, finish string, more []any) (json.RawMessage, error) {
 	script := driver.Script{Source: source, Finish: finish, Args: more}
@@ -92,12 +96,19 @@ func (op *operation) evaluate(source, finish string, more []any) (json.RawMessag
 func (op *operation) lendRefs(text string) (*frame, map[string]string, error) {
 	var home *document
 	elements := map[string]string{}
-	for _, quoted := range quotedRef().FindAllStringSubmatch(text, -1) {
-		ref, _ := selector.RefNumber(quoted[2])
+	for _, quoted := range append(quotedRef().FindAllStringSubmatch(text, -1), quotedTarget().FindAllStringSubmatch(text, -1)...) {
+		name, find := quoted[2], op.ask
+		if unquoted, err := strconv.Unquote(name); err == nil {
+			name, find = unquoted, op.poll
+		}
+		l := op.page.Find(name)
+		if ref, is := selector.RefNumber(name); is {
+			l, find = Locator{steps: []selector.Step{{Kind: selector.Ref, Index: ref}}}, op.ask
+		}
 		var pinned struct {
 			ID int `json:"id"`
 		}
-		d, err := op.ask(Locator{steps: []selector.Step{{Kind: selector.Ref, Index: ref}}}, "pin", nil, &pinned)
+		d, err := find(l, "pin", nil, &pinned)
 		switch {
 		case err != nil && quoted[1] == "":
 			continue // a string that only looks like a ref
@@ -106,7 +117,7 @@ func (op *operation) lendRefs(text string) (*frame, map[string]string, error) {
 		case home != nil && home != d:
 			return nil, nil, Errorf(InvalidArgument, "the refs are in different frames, and a script runs in one").WithHint("use one eval for each frame")
 		}
-		home, elements[quoted[2]] = d, engine.Element(pinned.ID)
+		home, elements[name] = d, engine.Element(pinned.ID)
 	}
 	if home == nil {
 		return op.page.main, nil, nil

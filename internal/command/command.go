@@ -55,6 +55,8 @@ type Spec struct {
 	Afresh bool
 	// StartsDaemon makes a command that runs InDaemon start it.
 	StartsDaemon bool
+	// Reports is set for a command whose result is given beside its error.
+	Reports bool
 }
 
 // Command is a declared command.

@@ -21,6 +21,8 @@ type Host struct {
 	// Caller and Progress are nil in the daemon. Progress takes what a long command prints as it goes.
 	Caller   *Caller
 	Progress io.Writer
+	// Unrecorded is set where nothing will be exported.
+	Unrecorded bool
 }
 
 // Daemon is what commands can ask of the daemon that runs them.
@@ -109,6 +111,7 @@ func (h *Host) Step(ctx context.Context, s *session.Session, inv *Invocation) Re
 	}
 	env := &Env{Host: h, Options: &inv.Options, Session: s}
 	ctx, env.Outcome = drover.Record(drover.WithSettings(ctx, inv.Options.settings()))
+	succeeded := env.record(ctx, c, inv)
 	response := Respond(c.invoke(ctx, env, inv))
 	if response.Error != nil {
 		if response.Error.Code == drover.BrowserLost {
@@ -119,6 +122,7 @@ func (h *Host) Step(ctx context.Context, s *session.Session, inv *Invocation) Re
 		}
 		return response
 	}
+	succeeded()
 	observation := env.observe(ctx)
 	addOutcome(response.Result.AddIf(loss != "", "lost", loss), env.Outcome)
 	observation(response.Result)
@@ -137,7 +141,7 @@ func (c *Command) invoke(ctx context.Context, env *Env, inv *Invocation) (result
 		return nil, usage("the arguments of %s cannot be read: %w", c.Name, err)
 	}
 	result, err = c.run(ctx, env, args)
-	if err != nil && c.Name != scriptCommand {
+	if err != nil && c.Name != scriptCommand && !c.Reports {
 		return nil, err
 	}
 	return result, err

@@ -74,6 +74,7 @@ func expectCommands() Set {
 		ofElement("value", "Wait until a field has a value, or fail.", drover.Locator.ExpectValue),
 		ofPage("url", "Wait until the page has an address, or fail.", (*drover.Page).ExpectURL),
 		ofPage("title", "Wait until the page has a title, or fail.", (*drover.Page).ExpectTitle),
+		expectScreenshotCommand(),
 		Define(Spec{
 			Name: "expect no-errors", Summary: "Fail if a tab, frame or worker of the session has thrown an error or called console.error.",
 			Details:  "It does not wait. When errors may have been missed it fails with STATE_INVALID.",

@@ -24,6 +24,8 @@ type Invocation struct {
 	// Line and As belong to a step of a script.
 	Line int    `json:"line,omitempty"`
 	As   string `json:"as,omitempty"`
+	// Variables holds those that the step took from the environment with --env.
+	Variables map[string]string `json:"variables,omitempty"`
 }
 
 // Parse reads a command line. It touches no daemon and no browser, and every error is one of usage.

@@ -70,7 +70,8 @@ func AtLine(e *drover.Error, line int) *drover.Error {
 
 func parseStep(line script.Line, caller *Caller) (*Invocation, error) {
 	var own struct {
-		As string `flag:"as"`
+		As  string   `flag:"as"`
+		Env []string `flag:"env"`
 	}
 	words := line.Words
 	if words[0] == "drover" { // as it is when pasted from a shell
@@ -88,6 +89,9 @@ func parseStep(line script.Line, caller *Caller) (*Invocation, error) {
 		err = usage("--session, --ephemeral and --continue-on-error go on the script, not on a step")
 	case o.Browser != "" || o.BrowserArg != nil || o.Profile != "" || o.Headed || o.Headless:
 		err = o.complete(caller)
+	}
+	if err == nil {
+		err = step.expand(args, own.Env, caller)
 	}
 	if err == nil {
 		step.As, err = own.As, c.finish(step, args, caller)
@@ -135,7 +139,7 @@ func scriptCommands() Set {
 	return Set{Define(Spec{
 		Name: scriptCommand, Summary: "Run a script: the same commands, one to a line.",
 		Details: "All of it is parsed before any of it runs, and it stops at the first failure. A step marked `--as NAME` has its result in `reads`. " +
-			"`--observe` may go on the last step, and covers all of them.",
+			"On a step marked `--env NAME`, `${NAME}` stands for that variable. `--observe` may go on the last step, and covers all of them.",
 		Examples: []string{"run examples/signin/signin.drover"}, Effect: Acts,
 	}, runScript)}
 }

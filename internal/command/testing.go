@@ -2,5 +2,5 @@ package command
 
 // testCommands are those that make tests and set the stage for them.
 func testCommands() Set {
-	return Set{locatorsCommand()}
+	return append(Set{locatorsCommand(), exportCommand(), testCommand(), emulateCommand(), vitalsCommand()}, clockCommands()...)
 }

@@ -22,6 +22,8 @@ type Caller struct {
 	Stdin io.Reader
 	// Commands are those that a script may name.
 	Commands Set
+	// Rebase is set for the script of a test.
+	Rebase Rebase
 }
 
 func (c *Caller) getenv(name string) string {

@@ -16,6 +16,8 @@ type pool struct {
 	mu       sync.Mutex
 	browsers map[string]*pooled
 	closed   bool
+	// keepAll keeps every browser until the pool is closed.
+	keepAll bool
 }
 
 type pooled struct {
@@ -84,7 +86,7 @@ func (p *pool) share(ctx context.Context, key string, start func(context.Context
 func (p *pool) release(ctx context.Context, b *pooled) error {
 	p.mu.Lock()
 	b.users--
-	keep := b.users > 0 || (p.browsers[b.key] == b && len(p.browsers) == 1 && !b.isDead() && isThrowaway(b.browser.Info()))
+	keep := b.users > 0 || (p.browsers[b.key] == b && len(p.browsers) == 1 && !b.isDead() && (p.keepAll || isThrowaway(b.browser.Info())))
 	if !keep && p.browsers[b.key] == b {
 		delete(p.browsers, b.key)
 	}
@@ -94,6 +96,9 @@ func (p *pool) release(ctx context.Context, b *pooled) error {
 	}
 	return b.browser.Close(ctx)
 }
+
+// KeepBrowsers keeps a browser of any kind for the next session, as suits many short ones. Call it before the first.
+func (m *Manager) KeepBrowsers() { m.browsers.keepAll = true }
 
 func isThrowaway(info drover.BrowserInfo) bool {
 	return !info.Headed && !info.Attached && info.Remote == "" && info.Profile == ""

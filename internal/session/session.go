@@ -13,6 +13,8 @@ import (
 // its methods are for the command whose turn it is.
 type Session struct {
 	Name string
+	// Recording is what export makes a test of.
+	Recording Recording
 
 	manager *Manager
 	// turn is held by the running command. A channel serves its waiters in order.

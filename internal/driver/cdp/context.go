@@ -10,14 +10,15 @@ import (
 )
 
 type browserContext struct {
-	keyring keyring
-	browser *Browser
-	id      string
-	options driver.ContextOptions
-	sink    driver.Sink
-	workers map[*session]bool
-	rules   []*rule
-	owners  owners
+	keyring   keyring
+	browser   *Browser
+	id        string
+	options   driver.ContextOptions
+	sink      driver.Sink
+	workers   map[*session]bool
+	rules     []*rule
+	emulation driver.Emulation
+	owners    owners
 }
 
 func (c *browserContext) NewPage(ctx context.Context) (driver.Page, error) {

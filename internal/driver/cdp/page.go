@@ -24,6 +24,8 @@ type page struct {
 	closed  bool
 	// choosing is set while file choosers are intercepted.
 	choosing bool
+	// initScripts holds, by session and name, the call that added each.
+	initScripts map[[2]string]*call
 }
 
 type frame struct {
@@ -64,7 +66,7 @@ func (c *browserContext) addPage(a attachment) *page {
 	// Without focus emulation a tab in the background draws no frames and answers input slowly.
 	setup := []*call{p.main.send("Emulation.setFocusEmulationEnabled", params{"enabled": true})}
 	if size := c.options.Viewport; size.Width > 0 {
-		setup = append(setup, p.main.send("Emulation.setDeviceMetricsOverride", deviceMetrics(size)))
+		setup = append(setup, p.main.send("Emulation.setDeviceMetricsOverride", c.metrics(size)))
 	}
 	setup = append(setup, p.prepare(p.main)...)
 	b.mu.Update(func() { p.setup = setup })
@@ -199,12 +201,8 @@ func (p *page) AnswerDialog(ctx context.Context, accept bool, text string) error
 	return p.main.do(ctx, "Page.handleJavaScriptDialog", params{"accept": accept, "promptText": text}, nil)
 }
 
-func deviceMetrics(size driver.Size) params {
-	return params{"width": size.Width, "height": size.Height, "deviceScaleFactor": 1, "mobile": false}
-}
-
 func (p *page) SetViewport(ctx context.Context, size driver.Size) error {
-	return p.main.do(ctx, "Emulation.setDeviceMetricsOverride", deviceMetrics(size), nil)
+	return p.main.do(ctx, "Emulation.setDeviceMetricsOverride", p.context.metrics(size), nil)
 }
 
 func (p *page) Screenshot(ctx context.Context, clip *driver.Clip) ([]byte, error) {

@@ -15,6 +15,8 @@ func main() {
 		"src/extensions/markdown.ts": "dist/markdown.js",
 		"src/extensions/audit.ts":    "dist/audit.js",
 		"src/preload.ts":             "dist/preload.js",
+		"src/page/clock.ts":          "dist/clock.js",
+		"src/page/vitals.ts":         "dist/vitals.js",
 		"src/page/result.ts":         "dist/result.js",
 		"src/page/statements.ts":     "dist/statements.js",
 		"src/page/timers.ts":         "dist/timers.js",

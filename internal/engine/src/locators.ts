@@ -134,8 +134,9 @@ function withinContainer(el: Element, inner: Step[], textless?: boolean): Candid
     const holder = up;
     if (holder === el && textless) continue;
     // What is ambiguous in one container is so in all that are around it.
-    while (holder !== el && inner.length && !isOnlyIn(holder, inner[0]!)) inner = inner.slice(1);
-    if (!inner.length) return undefined;
+    const usableFrom = holder === el ? 0 : inner.findIndex((step) => isOnlyIn(holder, step));
+    if (usableFrom < 0) return undefined;
+    inner = inner.slice(usableFrom);
     for (const outer of containers(holder, textless ? el : null)) {
       if (++tries > maxScopedTries) return undefined;
       const candidate = tried(el, holder === el ? outer : [...outer, inner[0]!]);

@@ -16,6 +16,8 @@ const generations = 4;
 
 export function watch(): void {
   slot[key]?.end();
+  // On a stopped clock no timer will run, so there is none to wait for.
+  if ((Reflect.get(window, Symbol.for("drover.clock")) as { stopped(): boolean } | undefined)?.stopped()) return;
   const native = { setTimeout, clearTimeout, requestAnimationFrame, cancelAnimationFrame };
   const pending = new Set<string>();
   let noting = true;

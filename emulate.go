@@ -1,0 +1,196 @@
+package drover
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/textfit"
+)
+
+// Emulation is what the pages of a context are told about their device and their user.
+type Emulation struct {
+	// Device is one of [Devices]. It sets the viewport, the pixel ratio, touch and the user agent.
+	Device    string
+	Viewport  Viewport
+	UserAgent string
+	// Locale is such as "de-DE", and Timezone such as "Europe/Berlin".
+	Locale, Timezone string
+	// Position also grants the geolocation permission.
+	Position *Position
+	// ColorScheme is "light" or "dark", and ReducedMotion "reduce" or "no-preference".
+	ColorScheme, ReducedMotion string
+	Offline                    *bool
+	// Permissions are granted to every site, by their names in the Permissions API.
+	Permissions []string
+	// Headers are added to requests for the origins that [Page.Go] is given, and to no others. An empty value removes one.
+	Headers map[string]string
+	// Credentials are "user:password", for HTTP Basic authentication at one origin: that of the page, or else of the next [Page.Go].
+	Credentials string
+}
+
+// Position is a place on Earth, in degrees.
+type Position struct{ Latitude, Longitude float64 }
+
+// staging is what a context pretends. Its mutex is held across calls to the driver, so that changes apply in order.
+type staging struct {
+	sync.Mutex
+	emulation Emulation
+	clock     *clockState
+	extras    extraHeaders
+}
+
+// over returns e, with what it leaves zero taken from was.
+func (e Emulation) over(was Emulation) Emulation {
+	if e.Device != "" {
+		was.Viewport, was.UserAgent = Viewport{}, ""
+	}
+	headers := map[string]string{}
+	maps.Copy(headers, was.Headers)
+	for name, value := range e.Headers {
+		maps.DeleteFunc(headers, func(other, _ string) bool { return strings.EqualFold(other, name) })
+		if value != "" {
+			headers[name] = value
+		}
+	}
+	return Emulation{
+		Device: cmp.Or(e.Device, was.Device), Viewport: cmp.Or(e.Viewport, was.Viewport), UserAgent: cmp.Or(e.UserAgent, was.UserAgent),
+		Locale: cmp.Or(e.Locale, was.Locale), Timezone: cmp.Or(e.Timezone, was.Timezone), Position: cmp.Or(e.Position, was.Position),
+		ColorScheme: cmp.Or(e.ColorScheme, was.ColorScheme), ReducedMotion: cmp.Or(e.ReducedMotion, was.ReducedMotion), Offline: cmp.Or(e.Offline, was.Offline),
+		Permissions: slices.Compact(slices.Sorted(slices.Values(slices.Concat(was.Permissions, e.Permissions)))),
+		Headers:     headers, Credentials: cmp.Or(e.Credentials, was.Credentials),
+	}
+}
+
+// Check returns the error that [Context.Emulate] would give for a value's form, without a browser.
+func (e Emulation) Check() error {
+	invalid := func(what, value, example string) error {
+		return Errorf(InvalidArgument, "%s is not %s", textfit.Quote(textfit.Cut(value, 60)), what).WithHint("%s", example)
+	}
+	fits := func(pattern, value string) bool { return value == "" || regexp.MustCompile(pattern).MatchString(value) }
+	switch _, known := findDevice(e.Device); {
+	case e.Device != "" && !known:
+		return invalid("a known device", e.Device, "use one of "+strings.Join(Devices(), ", "))
+	case e.Viewport != Viewport{} && min(e.Viewport.Width, e.Viewport.Height) < 1:
+		return Errorf(InvalidArgument, "a viewport needs a width and a height")
+	case !fits(`^[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*$`, e.Locale):
+		return invalid("a locale", e.Locale, "write it like de or de-DE")
+	case !fits(`^(light|dark)$`, e.ColorScheme):
+		return invalid("a colour scheme", e.ColorScheme, "use light or dark")
+	case !fits(`^(reduce|no-preference)$`, e.ReducedMotion):
+		return invalid("a preference for motion", e.ReducedMotion, "use reduce or no-preference")
+	case e.Position != nil && (!(math.Abs(e.Position.Latitude) <= 90) || !(math.Abs(e.Position.Longitude) <= 180)):
+		return Errorf(InvalidArgument, "the position is not on Earth").WithHint("give the latitude, from -90 to 90, and then the longitude, from -180 to 180")
+	case e.Credentials != "" && !strings.Contains(e.Credentials, ":"):
+		return Errorf(InvalidArgument, "the credentials are not of the form USER:PASSWORD")
+	case strings.ContainsAny(e.UserAgent, "\r\n\x00"):
+		return Errorf(InvalidArgument, "the user agent holds a line break")
+	}
+	for name, value := range e.Headers {
+		if name == "" || !fits("^[\\w!#$%&'*+.^`|~-]+$", name) {
+			return invalid("a header's name", name, "write a header like 'X-Team: blue'")
+		} else if strings.ContainsAny(value, "\r\n\x00") {
+			return Errorf(InvalidArgument, "the header %s holds a line break", name)
+		}
+	}
+	return nil
+}
+
+func (e Emulation) forDriver(version string) driver.Emulation {
+	d, _ := findDevice(e.Device)
+	to := driver.Emulation{
+		Screen: d.screen, UserAgent: cmp.Or(e.UserAgent, d.userAgent(version)), Locale: e.Locale, Timezone: e.Timezone,
+		ColorScheme: e.ColorScheme, ReducedMotion: e.ReducedMotion, Position: (*driver.Position)(e.Position),
+		Offline: e.Offline != nil && *e.Offline, Permissions: slices.Clone(e.Permissions),
+	}
+	to.Screen.Size = cmp.Or(driver.Size(e.Viewport), d.screen.Size)
+	if e.Position != nil {
+		to.Permissions = append(to.Permissions, "geolocation")
+	}
+	return to
+}
+
+// Emulate changes what present and future pages are told. Fields left zero stay as they were, and a failure changes nothing.
+// A page reads some of it, such as the locale, only when it loads.
+func (c *Context) Emulate(ctx context.Context, change Emulation) error {
+	if err := change.Check(); err != nil {
+		return explain("emulate", err)
+	}
+	return c.emulate(ctx, change.over)
+}
+
+// ResetEmulation undoes all that [Context.Emulate] has set.
+func (c *Context) ResetEmulation(ctx context.Context) error {
+	return c.emulate(ctx, func(Emulation) Emulation { return Emulation{} })
+}
+
+// Emulation returns what is being emulated.
+func (c *Context) Emulation() Emulation {
+	c.staging.Lock()
+	defer c.staging.Unlock()
+	return Emulation{}.over(c.staging.emulation)
+}
+
+func (c *Context) emulate(ctx context.Context, change func(Emulation) Emulation) error {
+	return bounded(ctx, "emulate", func(ctx context.Context) error {
+		emulator, can := c.driver.(driver.Emulator)
+		if !can {
+			return unsupported("emulate")
+		}
+		c.staging.Lock()
+		defer c.staging.Unlock()
+		was, version := c.staging.emulation, c.browser.info.Version
+		to := change(was)
+		if to.Timezone != was.Timezone && to.Timezone != "" {
+			if err := c.checkTimezone(ctx, to.Timezone); err != nil {
+				return err
+			}
+		}
+		err := emulator.Emulate(ctx, to.forDriver(version))
+		if err == nil {
+			err = c.setExtraHeaders(ctx, was, to)
+		}
+		if err == nil {
+			c.staging.emulation = to
+			return nil
+		}
+		_ = emulator.Emulate(ctx, was.forDriver(version)) // the first error is the cause
+		if refused, ok := errors.AsType[*driver.RefusedError](err); ok {
+			return Errorf(InvalidArgument, "%s", textfit.Line(textfit.Cut(refused.Reason, 120))).WithHint("use a name such as geolocation, notifications, clipboard-read or camera")
+		}
+		return err
+	})
+}
+
+// checkTimezone asks the browser, whose list of zones is the one that counts.
+func (c *Context) checkTimezone(ctx context.Context, zone string) error {
+	unknown := Errorf(InvalidArgument, "%s is not a time zone", textfit.Quote(textfit.Cut(zone, 60))).WithHint("write it like Europe/Berlin or UTC")
+	if !regexp.MustCompile(`^[A-Z][\w+-]*(/[A-Z][\w+-]*)*$`).MatchString(zone) {
+		return unknown
+	}
+	pages := c.Pages()
+	if len(pages) == 0 {
+		page, err := c.NewPage(ctx)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = page.Close(ctx) }() // the context closes it otherwise
+		pages = append(pages, page)
+	}
+	return pages[0].do(ctx, "emulate", func(op *operation) error {
+		return op.retry(func() error {
+			_, err := op.page.driver.Run(op.ctx, op.page.main.id, `new Date().toLocaleString("en",{timeZone:"`+zone+`"})`)
+			if _, threw := errors.AsType[*driver.ScriptError](err); threw {
+				return unknown
+			}
+			return err
+		})
+	})
+}

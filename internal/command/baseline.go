@@ -1,0 +1,44 @@
+package command
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"github.com/drover-browser/drover"
+)
+
+type baselineArgs struct {
+	Name      string   `arg:"name" help:"the baseline, which is baselines/NAME.png in the project"`
+	Selector  Target   `flag:"selector" value:"TARGET" help:"one element only"`
+	Mask      []Target `flag:"mask" value:"TARGET" help:"paint over what this matches"`
+	Tolerance int      `flag:"tolerance" min:"0" help:"how many pixels may differ"`
+	Update    bool     `flag:"update" help:"write the baseline"`
+	Pick
+}
+
+func (a *baselineArgs) Prepare(*Caller) error {
+	if a.Name = strings.TrimSuffix(a.Name, ".png"); !filepath.IsLocal(a.Name) || strings.HasPrefix(a.Name, ".") || strings.ContainsAny(a.Name, `/\:*?"<>|`) {
+		return usage("a baseline has a name such as checkout, not a path")
+	}
+	return nil
+}
+
+// baselineDir is outside .drover, since baselines are committed.
+func baselineDir(env *Env) string { return filepath.Join(env.Sessions.Root, "baselines") }
+
+func expectScreenshotCommand() *Command {
+	return Define(Spec{
+		Name: "expect screenshot", Summary: "Wait until the page or an element looks like a stored baseline, or fail.",
+		Details:  "A failure writes the actual picture and a diff under .drover/screenshots. A missing baseline fails.",
+		Examples: []string{"expect screenshot checkout --update", "expect screenshot cart --selector '#cart' --mask time"}, Effect: Asserts,
+	}, OnPage(func(ctx context.Context, env *Env, page *drover.Page, a *baselineArgs) (*Result, error) {
+		baseline := drover.Baseline{
+			Path: filepath.Join(baselineDir(env), a.Name+".png"), Tolerance: a.Tolerance, Update: a.Update, FailureDir: env.Sessions.Path("screenshots"),
+		}
+		for _, mask := range a.Mask {
+			baseline.Masks = append(baseline.Masks, page.Find(string(mask)))
+		}
+		return NewResult().Add("baseline", baseline.Path).AddIf(a.Update, "updated", true), a.In(page, a.Selector).ExpectScreenshot(ctx, baseline)
+	}))
+}

@@ -1,0 +1,74 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/drover-browser/drover"
+)
+
+// Moment is a date with or without a time and a zone, milliseconds since 1970, or "now". It is kept as RFC 3339.
+type Moment string
+
+// Set implements the parsing of a [Param].
+func (m *Moment) Set(text string) error {
+	at, err := time.Now(), error(nil)
+	if ms, errNumber := strconv.ParseInt(text, 10, 48); errNumber == nil && len(text) > 10 {
+		at = time.UnixMilli(ms)
+	} else if text != "now" {
+		for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
+			if at, err = time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
+				break
+			}
+		}
+	}
+	if err != nil {
+		return errors.New("it is like 2030-01-31T09:00:00Z or 2030-01-31, or now")
+	}
+	*m = Moment(at.Format(time.RFC3339Nano))
+	return nil
+}
+
+type clockSetArgs struct {
+	Time Moment `arg:"time" help:"such as 2030-01-31T09:00:00+01:00, in UTC if it has no zone; or now"`
+}
+
+type clockAdvanceArgs struct {
+	By Duration `arg:"duration" help:"milliseconds, or such as 90s or 2h30m"`
+}
+
+func onClock[A any](change func(context.Context, drover.Clock, *A) error) func(context.Context, *Env, *A) (*Result, error) {
+	return func(ctx context.Context, env *Env, args *A) (*Result, error) {
+		c, err := env.Context(ctx)
+		if err != nil {
+			return nil, err
+		}
+		err = change(ctx, c.Clock(), args)
+		return NewResult().Add("now", c.Clock().Now().UTC().Format("2006-01-02T15:04:05.000Z")), err
+	}
+}
+
+func clockCommands() Set {
+	return Set{
+		Define(Spec{
+			Name: "clock set", Summary: "Stop the pages' clock at a time.",
+			Details:  "Timers then wait for `clock advance` or `clock resume`. Set it before `go`: timers that a page has set already keep the real time.",
+			Examples: []string{"clock set 2030-01-31T09:00:00Z"}, Effect: Acts,
+		}, onClock(func(ctx context.Context, clock drover.Clock, a *clockSetArgs) error {
+			at, err := time.Parse(time.RFC3339, string(a.Time))
+			if err != nil {
+				return usage("%w", err)
+			}
+			return clock.Set(ctx, at)
+		})),
+		Define(Spec{Name: "clock advance", Summary: "Move the clock on, and run the timers that fall due.", Examples: []string{"clock advance 15m"}, Effect: Acts},
+			onClock(func(ctx context.Context, clock drover.Clock, a *clockAdvanceArgs) error {
+				return clock.Advance(ctx, time.Duration(a.By))
+			})),
+		Define(Spec{Name: "clock resume", Summary: "Let the clock run on from where it is.", Examples: []string{"clock resume"}, Effect: Acts},
+			onClock(func(ctx context.Context, clock drover.Clock, _ *None) error { return clock.Resume(ctx) })),
+	}
+}

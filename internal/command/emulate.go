@@ -1,0 +1,119 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/drover-browser/drover"
+)
+
+// Geo is written as LATITUDE,LONGITUDE.
+type Geo drover.Position
+
+// Set implements the parsing of a [Param].
+func (g *Geo) Set(text string) error {
+	first, second, _ := strings.Cut(text, ",")
+	latitude, errLatitude := strconv.ParseFloat(strings.TrimSpace(first), 64)
+	longitude, errLongitude := strconv.ParseFloat(strings.TrimSpace(second), 64)
+	if errLatitude != nil || errLongitude != nil {
+		return errors.New("it is like 52.52,13.40")
+	}
+	*g = Geo{Latitude: latitude, Longitude: longitude}
+	return nil
+}
+
+func (g Geo) String() string { return fmt.Sprintf("%v,%v", g.Latitude, g.Longitude) }
+
+type emulateArgs struct {
+	Viewport      *Size    `flag:"viewport" value:"WxH" help:"the size of every tab"`
+	Device        string   `flag:"device" value:"NAME" help:"such as 'iPhone 15' or 'Pixel 8': size, pixel ratio, touch and user agent"`
+	UserAgent     string   `flag:"user-agent" help:"the User-Agent"`
+	Locale        string   `flag:"locale" value:"TAG" help:"such as de-DE"`
+	Timezone      string   `flag:"timezone" value:"ZONE" help:"such as Europe/Berlin"`
+	Geo           *Geo     `flag:"geo" value:"LAT,LON" help:"the position, with the permission to read it"`
+	ColorScheme   string   `flag:"color-scheme" enum:"light|dark" help:"the preferred colours"`
+	ReducedMotion *bool    `flag:"reduced-motion" help:"prefer less motion; =false for no preference"`
+	Offline       *bool    `flag:"offline" help:"cut the network; =false restores it"`
+	Header        []string `flag:"header" value:"'NAME: VALUE'" help:"add it to requests for the sites that go opens; no value removes it"`
+	Credentials   string   `flag:"credentials" value:"USER:PASSWORD" help:"HTTP Basic authentication for the open site, or else the next one"`
+	Permission    []string `flag:"permission" value:"NAME" help:"grant it, such as notifications or clipboard-read"`
+	Reset         bool     `flag:"reset" help:"first undo all earlier emulation"`
+}
+
+func (a *emulateArgs) Prepare(*Caller) error {
+	if slices.ContainsFunc(a.Header, func(header string) bool { return !strings.Contains(header, ":") }) {
+		return usage("a header is not of the form 'NAME: VALUE'")
+	}
+	var names []string
+	for _, listed := range a.Permission {
+		names = append(names, strings.Split(listed, ",")...)
+	}
+	a.Permission = names
+	return a.emulation().Check()
+}
+
+func (a *emulateArgs) emulation() drover.Emulation {
+	e := drover.Emulation{
+		Device: a.Device, Viewport: drover.Viewport(*cmp.Or(a.Viewport, &Size{})), UserAgent: a.UserAgent, Locale: a.Locale, Timezone: a.Timezone,
+		Position: (*drover.Position)(a.Geo), ColorScheme: a.ColorScheme, Offline: a.Offline, Permissions: a.Permission,
+		Headers: map[string]string{}, Credentials: a.Credentials,
+	}
+	if a.ReducedMotion != nil {
+		e.ReducedMotion = map[bool]string{true: "reduce", false: "no-preference"}[*a.ReducedMotion]
+	}
+	for _, header := range a.Header {
+		name, value, _ := strings.Cut(header, ":")
+		e.Headers[strings.TrimSpace(name)] = strings.TrimSpace(value)
+	}
+	return e
+}
+
+func emulateCommand() *Command {
+	return Define(Spec{
+		Name: "emulate", Summary: "Change what the session's pages are told about their device and their user.",
+		Details:  "It holds for present and future tabs, adds to earlier calls, and shows what is in force. A page reads some of it only when it loads.",
+		Examples: []string{"emulate --device 'iPhone 15' --color-scheme dark", "emulate --locale de-DE --timezone Europe/Berlin", "emulate --offline", "emulate --reset"},
+		Effect:   Acts,
+	}, func(ctx context.Context, env *Env, a *emulateArgs) (*Result, error) {
+		c, err := env.Context(ctx)
+		if err == nil && a.Reset {
+			err = c.ResetEmulation(ctx)
+		}
+		if err == nil {
+			err = c.Emulate(ctx, a.emulation())
+		}
+		if err != nil {
+			return nil, err
+		}
+		e, r := c.Emulation(), NewResult()
+		for _, set := range [][2]string{{"device", e.Device}, {"userAgent", e.UserAgent}, {"locale", e.Locale}, {"timezone", e.Timezone}, {"colorScheme", e.ColorScheme}, {"reducedMotion", e.ReducedMotion}} {
+			r.AddIf(set[1] != "", set[0], set[1])
+		}
+		if e.Position != nil {
+			r.Add("geo", Geo(*e.Position).String())
+		}
+		return r.AddIf(e.Viewport.Width > 0, "viewport", fmt.Sprintf("%dx%d", e.Viewport.Width, e.Viewport.Height)).AddIf(e.Offline != nil, "offline", e.Offline).
+			AddIf(len(e.Permissions) > 0, "permissions", e.Permissions).AddIf(len(e.Headers) > 0, "headers", slices.Sorted(maps.Keys(e.Headers))).
+			AddIf(e.Credentials != "", "credentials", true), nil
+	})
+}
+
+func vitalsCommand() *Command {
+	return Define(Spec{
+		Name: "vitals", Summary: "Show the page's Web Vitals so far: ttfb, fcp, lcp, cls and inp.",
+		Details: "Times are in milliseconds. What has not happened yet, such as an input, is left out.", Examples: []string{"vitals"},
+	}, OnPage(func(ctx context.Context, _ *Env, page *drover.Page, _ *None) (*Result, error) {
+		v, err := page.Vitals(ctx)
+		r := NewResult()
+		for i, value := range []*float64{v.TTFB, v.FCP, v.LCP, v.CLS, v.INP, v.DOMContentLoaded, v.Load} {
+			r.AddIf(value != nil, []string{"ttfb", "fcp", "lcp", "cls", "inp", "domContentLoaded", "load"}[i], value)
+		}
+		return r, err
+	}))
+}

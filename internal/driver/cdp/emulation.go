@@ -1,0 +1,156 @@
+package cdp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/notify"
+)
+
+// metrics gives a tab a size on the context's device.
+func (c *browserContext) metrics(size driver.Size) params {
+	screen := notify.Read(&c.browser.mu, func() driver.Screen { return c.emulation.Screen })
+	metrics := params{"width": size.Width, "height": size.Height, "deviceScaleFactor": cmp.Or(screen.Scale, 1), "mobile": screen.Mobile}
+	if screen.Mobile {
+		metrics["screenWidth"], metrics["screenHeight"] = size.Width, size.Height
+	}
+	return metrics
+}
+
+// Emulate implements [driver.Emulator]. Each aspect is a rule of its own, so that a change to one leaves the others alone.
+func (c *browserContext) Emulate(ctx context.Context, to driver.Emulation) error {
+	var was driver.Emulation
+	c.browser.mu.Update(func() { was, c.emulation = c.emulation, to })
+	var errs []error
+	aspect := func(name string, changed bool, apply func(t target) []*call) {
+		if changed {
+			errs = append(errs, c.setRule(ctx, &rule{name: "emulate " + name, apply: apply}))
+		}
+	}
+	inDocuments := func(method string, with params) func(target) []*call {
+		return func(t target) []*call {
+			if t.page == nil {
+				return nil
+			}
+			return []*call{t.send(method, with)}
+		}
+	}
+	// These belong to a process, and the first of its targets to ask holds them for the others, which are refused.
+	inProcesses := func(method string, with params) func(target) []*call {
+		return func(t target) []*call {
+			if t.page != nil {
+				t.send(method, with)
+			}
+			return []*call{t.send("Runtime.getIsolateId", nil)}
+		}
+	}
+	aspect("screen", to.Screen != was.Screen, func(t target) []*call {
+		if !t.isTab() {
+			return nil
+		}
+		return []*call{
+			t.send("Emulation.setDeviceMetricsOverride", c.metrics(cmp.Or(to.Screen.Size, c.options.Viewport))),
+			t.send("Emulation.setTouchEmulationEnabled", params{"enabled": to.Screen.Mobile}),
+		}
+	})
+	if to.UserAgent != was.UserAgent || to.Locale != was.Locale {
+		agent, err := c.userAgent(ctx, to)
+		errs = append(errs, err)
+		aspect("agent", err == nil, func(t target) []*call { return []*call{t.send("Network.setUserAgentOverride", agent)} })
+	}
+	aspect("locale", to.Locale != was.Locale, inProcesses("Emulation.setLocaleOverride", params{"locale": to.Locale}))
+	aspect("timezone", to.Timezone != was.Timezone, inProcesses("Emulation.setTimezoneOverride", params{"timezoneId": to.Timezone}))
+	aspect("media", to.ColorScheme != was.ColorScheme || to.ReducedMotion != was.ReducedMotion, inDocuments("Emulation.setEmulatedMedia", params{"features": []params{
+		{"name": "prefers-color-scheme", "value": to.ColorScheme}, {"name": "prefers-reduced-motion", "value": to.ReducedMotion},
+	}}))
+	if at := to.Position; at != nil {
+		aspect("position", at != was.Position, inDocuments("Emulation.setGeolocationOverride", params{"latitude": at.Latitude, "longitude": at.Longitude, "accuracy": 1}))
+	} else {
+		aspect("position", was.Position != nil, inDocuments("Emulation.clearGeolocationOverride", nil))
+	}
+	aspect("network", to.Offline != was.Offline, func(t target) []*call {
+		sent := t.send("Network.emulateNetworkConditions", params{"offline": to.Offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1})
+		if t.page == nil {
+			return nil // a worker that a tab owns follows the tab, and refuses
+		}
+		return []*call{sent}
+	})
+	if !slices.Equal(to.Permissions, was.Permissions) {
+		errs = append(errs, c.grant(ctx, to.Permissions))
+	}
+	return cmp.Or(errs...)
+}
+
+func (c *browserContext) userAgent(ctx context.Context, e driver.Emulation) (params, error) {
+	agent := params{"userAgent": e.UserAgent}
+	if e.Locale == "" {
+		return agent, nil
+	}
+	agent["acceptLanguage"] = e.Locale
+	if language, _, regional := strings.Cut(e.Locale, "-"); regional {
+		agent["acceptLanguage"] = e.Locale + "," + language
+	}
+	var own struct {
+		UserAgent string `json:"userAgent"`
+	}
+	err := c.browser.root.do(ctx, "Browser.getVersion", nil, &own)
+	agent["userAgent"] = cmp.Or(e.UserAgent, own.UserAgent)
+	return agent, err
+}
+
+func (c *browserContext) grant(ctx context.Context, names []string) error {
+	inContext := func(with params) params {
+		if c.id != "" {
+			with["browserContextId"] = c.id
+		}
+		return with
+	}
+	root := c.browser.root
+	if err := root.do(ctx, "Browser.resetPermissions", inContext(params{}), nil); err != nil {
+		return err
+	}
+	for _, name := range names {
+		err := root.do(ctx, "Browser.setPermission", inContext(params{"permission": params{"name": name}, "setting": "granted"}), nil)
+		if _, refused := errors.AsType[*protocolError](err); refused {
+			return &driver.RefusedError{Reason: "the browser knows no permission " + name}
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// SetInitScript implements [driver.InitScripter].
+func (c *browserContext) SetInitScript(ctx context.Context, name, source string) error {
+	return c.setRule(ctx, &rule{name: "script " + name, apply: func(t target) []*call {
+		if t.page == nil {
+			return nil
+		}
+		added := t.send("Page.addScriptToEvaluateOnNewDocument", params{"source": source})
+		var earlier *call
+		c.browser.mu.Update(func() {
+			if t.page.initScripts == nil {
+				t.page.initScripts = map[[2]string]*call{}
+			}
+			key := [2]string{t.session.id, name}
+			earlier, t.page.initScripts[key] = t.page.initScripts[key], added
+		})
+		if earlier != nil {
+			var script struct {
+				ID string `json:"identifier"`
+			}
+			select {
+			case <-earlier.done:
+				if earlier.wait(context.Background(), &script) == nil {
+					t.send("Page.removeScriptToEvaluateOnNewDocument", params{"identifier": script.ID})
+				}
+			default: // it stays, and the new one runs after it
+			}
+		}
+		return []*call{added}
+	}})
+}

@@ -1,0 +1,44 @@
+package driver
+
+import "context"
+
+// Emulation is what a context pretends. What is zero is as the browser has it.
+type Emulation struct {
+	Screen                      Screen
+	UserAgent, Locale, Timezone string
+	// ColorScheme and ReducedMotion are values of those media features.
+	ColorScheme, ReducedMotion string
+	Position                   *Position
+	Offline                    bool
+	// Permissions are granted to every site. They have the names of the Permissions API.
+	Permissions []string
+}
+
+// Screen is the size and kind of a device.
+type Screen struct {
+	Size
+	// Scale is the number of device pixels in a CSS pixel.
+	Scale float64
+	// Mobile adds touch, and honours the page's viewport tag.
+	Mobile bool
+}
+
+// Position is in degrees.
+type Position struct{ Latitude, Longitude float64 }
+
+// RefusedError is a value that the browser does not know, such as a time zone.
+type RefusedError struct{ Reason string }
+
+func (e *RefusedError) Error() string { return e.Reason }
+
+// Emulator is a [Context] that can pretend to be elsewhere, on another device.
+type Emulator interface {
+	// Emulate applies to present and future tabs what differs from the last call, also if that one failed.
+	Emulate(ctx context.Context, to Emulation) error
+}
+
+// InitScripter is a [Context] that can run scripts in the page's own world, before the page's own.
+type InitScripter interface {
+	// SetInitScript runs source in every document that starts from now on. It takes the place of a script of the same name.
+	SetInitScript(ctx context.Context, name, source string) error
+}

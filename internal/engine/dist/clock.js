@@ -1,0 +1,12 @@
+// Code generated from src/page/clock.ts; DO NOT EDIT.
+"use strict";var exports=(()=>{var P=Object.defineProperty;var _=Object.getOwnPropertyDescriptor;var z=Object.getOwnPropertyNames;var B=Object.prototype.hasOwnProperty;var G=(t,o)=>{for(var i in o)P(t,i,{get:o[i],enumerable:!0})},H=(t,o,i,l)=>{if(o&&typeof o=="object"||typeof o=="function")for(let c of z(o))!B.call(t,c)&&c!==i&&P(t,c,{get:()=>o[c],enumerable:!(l=_(o,
+c))||l.enumerable});return t};var J=t=>H(P({},"__esModule",{value:!0}),t);var U={};G(U,{advance:()=>Q,set:()=>q});var D=Symbol.for("drover.clock"),N=window,R=1e5;function K(){let[t,o]=[Date,performance.now.bind(performance)],[i,l,c]=[setTimeout.bind(window),clearTimeout.bind(
+window),requestAnimationFrame.bind(window)],d=new Map,v=1e9,b=!0,S=0,a=0,x=t.now()-o(),w=0,p=!1,u=()=>b?o()+S:a,m=()=>Math.round(x+u()),F=(e,n)=>{l(n.wake),n.every===void 0?d.delete(e):y(e,Object.assign(
+n,{due:Math.max(n.due+n.every,u())})),w=n.depth;try{n.run()}catch(r){reportError(r)}w=0},y=(e,n)=>{l(n.wake),!p&&(b||n.due<=a)&&(n.wake=i(()=>F(e,n),n.due-u()))},M=e=>function(n,r,...f){let s=Math.max(
+Number(r)|0,e?1:0,w>5&&p?4:0),O={run:()=>{typeof n=="function"?Reflect.apply(n,window,f):i(String(n))},due:u()+s,every:e?s:void 0,depth:w+1};return d.set(++v,O),y(v,O),v},j=e=>{l(d.get(Number(e))?.wake??
+e),d.delete(Number(e))},C=new Proxy(t,{apply:()=>new t(m()).toString(),construct:(e,n,r)=>Reflect.construct(e,n.length?n:[m()],r),get:(e,n)=>n==="now"?m:Reflect.get(e,n)});t.prototype.constructor=C,Object.
+assign(window,{Date:C,setTimeout:M(!1),setInterval:M(!0),clearTimeout:j,clearInterval:j,requestAnimationFrame:e=>c(()=>e(u()))}),performance.now=u;let g=Intl.DateTimeFormat.prototype,[A,E]=[Object.getOwnPropertyDescriptor(
+g,"format").get,g.formatToParts];Object.defineProperty(g,"format",{get(){return e=>A.call(this)(e??m())}}),g.formatToParts=function(e){return E.call(this,e??m())};let h=e=>{a=u(),b=e.running,S=a-o(),x=
+e.time+(b?t.now()-e.real:0)-a;for(let[n,r]of d)y(n,r)},T=new MessageChannel;T.port1.start();let L=()=>new Promise(e=>{T.port1.addEventListener("message",e,{once:!0}),T.port2.postMessage(0)}),I={stopped:()=>!b,
+set:h,advance:async(e,n)=>{p=!0,h({time:m(),real:0,running:!1});let r=a+e,f=0;for(;f<R;f++){let s;for(let k of d)k[1].due<=r+1e-6&&(!s||k[1].due<s[1].due)&&(s=k);if(!s)break;a=Math.max(a,s[1].due),F(...s),
+await L()}return a=r,p=!1,h(n),f<R}};return Object.defineProperty(window,D,{value:I}),I}function q(t){return(N[D]??K()).set(t),!0}var Q=(t,o)=>N[D]?.advance(t,o)??q(o);return J(U);})();

@@ -1,0 +1,183 @@
+package export
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/drover-browser/drover/internal/secret"
+)
+
+// Placeholder is how an argument names a variable.
+func Placeholder(name string) string { return "${" + name + "}" }
+
+// secrets gives each secret value a variable.
+type secrets struct {
+	names  []string
+	nameOf map[string]string
+	// taken counts the variables that were named for each word.
+	taken map[string]int
+	// everywhere replaces the values that can be told from ordinary text.
+	everywhere *strings.Replacer
+}
+
+func (s *secrets) adopt(name, value string) {
+	if s.nameOf == nil {
+		s.nameOf, s.taken = map[string]string{}, map[string]int{}
+	}
+	if s.nameOf[value] = name; s.taken[name] == 0 {
+		s.names, s.taken[name] = append(s.names, name), 1
+	}
+}
+
+// hide returns the placeholder of a value. A new variable is named for what the value is about.
+func (s *secrets) hide(value, about string) string {
+	if value == "" || s.nameOf[value] != "" {
+		return s.placeholderOf(value)
+	}
+	words := strings.FieldsFunc(strings.ToUpper(about), func(r rune) bool { return r < 'A' || r > 'Z' })
+	stem := "TEST_" + cmp.Or(strings.Join(words[max(0, len(words)-3):], "_"), "SECRET")
+	name := stem
+	for s.taken[name] > 0 {
+		s.taken[stem]++
+		name = stem + "_" + strconv.Itoa(s.taken[stem])
+	}
+	s.adopt(name, value)
+	return Placeholder(name)
+}
+
+func (s *secrets) placeholderOf(value string) string {
+	if value == "" {
+		return ""
+	}
+	return Placeholder(s.nameOf[value])
+}
+
+// subject returns the words of a step's target that say what its field is.
+func subject(step *Step) string {
+	target, _ := step.get("target")
+	return target[strings.LastIndexAny(target, "=#.")+1:]
+}
+
+// takeFrom replaces the values that a step shows to be secret.
+func (s *secrets) takeFrom(step *Step) {
+	for _, name := range slices.Sorted(maps.Keys(step.Variables)) {
+		s.adopt(name, step.Variables[name])
+	}
+	fromEnv, marked := step.get("from-env")
+	if value, _ := step.get("value"); marked {
+		s.adopt(fromEnv, value)
+		step.Args = slices.DeleteFunc(step.Args, func(arg Arg) bool { return arg.Name == "from-env" })
+	}
+	for i := range step.Args {
+		arg := &step.Args[i]
+		if marked && arg.Name == "value" {
+			arg.Value = Placeholder(fromEnv)
+			continue
+		}
+		for name, value := range step.Variables {
+			if value != "" && !arg.Target {
+				arg.Value = strings.ReplaceAll(arg.Value, value, Placeholder(name))
+			}
+		}
+		if !strings.Contains(arg.Value, "${") || len(step.Variables) == 0 {
+			arg.Value = s.hideValue(step, *arg)
+		}
+	}
+}
+
+func (s *secrets) hideValue(step *Step, arg Arg) string {
+	// after hides what follows a separator, if what comes before says that it is secret.
+	after := func(separator string, isSecret func(name, value string) bool) string {
+		name, value, _ := strings.Cut(arg.Value, separator)
+		if value = strings.TrimLeft(value, " "); value == "" || !isSecret(name, value) {
+			return arg.Value
+		}
+		return strings.TrimSuffix(arg.Value, value) + s.hide(value, name)
+	}
+	switch family, _, _ := strings.Cut(step.Name, " "); {
+	case arg.Target || arg.Switch:
+		return arg.Value
+	case step.Name == "form" && arg.Name == "field":
+		return after("=", func(label, value string) bool {
+			return secret.IsName(label) && !slices.Contains([]string{"true", "false"}, value) ||
+				slices.ContainsFunc(step.Usage.Secrets, func(known string) bool { return strings.TrimLeft(known, " ") == value })
+		})
+	case arg.Name == "credentials":
+		return s.hide(arg.Value, arg.Name)
+	case arg.Name == "header":
+		return after(":", func(name, value string) bool { return secret.Header(name, value) != value })
+	case (family == "cookies" || family == "storage") && arg.Name == "value":
+		if name := step.Args[0].Value; family == "cookies" || secret.IsName(name) {
+			return s.hide(arg.Value, name)
+		}
+	case step.Usage.SecretField && slices.Contains([]string{"value", "text", "expected", "contains"}, arg.Name) && family != "wait":
+		return s.hide(arg.Value, subject(step))
+	case step.Usage.SecretField && arg.Name == "key" && utf8.RuneCountInString(strings.TrimPrefix(arg.Value, "Shift+")) == 1:
+		return s.hide(arg.Value, "key")
+	}
+	return s.hideInAddress(arg.Value)
+}
+
+// hideInAddress replaces what [secret.URL] would mask.
+func (s *secrets) hideInAddress(address string) string {
+	masked := secret.URL(address)
+	if masked == address {
+		return address
+	}
+	kept := strings.Split(masked, secret.Mask)
+	patterns := make([]string, len(kept))
+	for i, part := range kept {
+		patterns[i] = regexp.QuoteMeta(strings.ToValidUTF8(part, ""))
+	}
+	values := regexp.MustCompile("(?s)^" + strings.Join(patterns, "(.+?)") + "$").FindStringSubmatch(address)
+	if values == nil {
+		return s.hide(address, "url")
+	}
+	out := kept[0]
+	for i, value := range values[1:] {
+		about := "password"
+		if strings.HasSuffix(kept[i], "=") {
+			about = kept[i][strings.LastIndexAny(kept[i], "?&#")+1:]
+		}
+		out += s.hide(value, about) + kept[i+1]
+	}
+	return out
+}
+
+// isDistinctive reports whether a value can be replaced wherever it occurs. A password such as "admin"
+// cannot: the test would give it away by the places where it was replaced, and break when it changes.
+func isDistinctive(value string) bool {
+	return len(value) >= 12 || (len(value) >= 6 && strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) }))
+}
+
+// hideIn replaces known secrets wherever else a step holds them, and notes the variables that it needs.
+func (s *secrets) hideIn(step *Step) {
+	if s.everywhere == nil {
+		var pairs []string
+		for _, name := range s.names { // a placeholder stays as it is, even if a value is part of it
+			pairs = append(pairs, Placeholder(name), Placeholder(name))
+		}
+		for _, value := range slices.SortedFunc(maps.Keys(s.nameOf), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) {
+			if isDistinctive(value) {
+				pairs = append(pairs, value, s.placeholderOf(value), url.QueryEscape(value), s.placeholderOf(value))
+			}
+		}
+		s.everywhere = strings.NewReplacer(pairs...)
+	}
+	for i := range step.Args {
+		arg := &step.Args[i]
+		arg.Value = s.everywhere.Replace(arg.Value)
+		for _, after := range strings.Split(arg.Value, "${")[1:] {
+			if name, _, closed := strings.Cut(after, "}"); closed && s.taken[name] > 0 && !slices.Contains(step.env, name) {
+				step.env = append(step.env, name)
+			}
+		}
+	}
+}
