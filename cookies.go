@@ -73,6 +73,9 @@ func (c *Context) SetCookies(ctx context.Context, cookies ...Cookie) error {
 // of them with the name if that is not empty, and returns how many it deleted.
 func (c *Context) ClearCookies(ctx context.Context, name string, urls ...string) (cleared int, err error) {
 	err = c.withJar(ctx, "clear cookies", func(ctx context.Context, jar driver.CookieJar) error {
+		if err := c.spareThePerson("sign them out of every site", "name the site, as in `cookies clear example.com`"); err != nil && len(urls) == 0 {
+			return err
+		}
 		wanted, err := cookieFilter(urls)
 		if err != nil {
 			return err

@@ -204,13 +204,16 @@ func (c Chrome) Stop(ctx context.Context) error {
 // NewApp opens a blank window without tabs or an address bar, in a browser that [StartChrome] started.
 func (c *Context) NewApp(ctx context.Context) (page *Page, err error) {
 	chrome := c.browser.chrome
-	if chrome.Started == nil || launch.IsShell(chrome.Started.Path) {
-		return nil, Errorf(Unsupported, "only a full browser that drover started can open an app window").WithHint("`app` with a free --port starts one")
+	if chrome.Started == nil {
+		return nil, Errorf(Unsupported, "only a browser that drover started can open an app window").WithHint("`app` with a free --port starts one")
+	}
+	if !chrome.Started.Headed {
+		return c.NewPage(ctx) // it has no tabs or address bar to leave out
 	}
 	var id string
 	err = bounded(ctx, "open an app window", func(ctx context.Context) error {
 		// The protocol cannot open one. A second start on the profile hands its switches to the first, and exits.
-		mark := "data:text/html,%3C!--" + rand.Text()
+		mark := driver.BlankApp + rand.Text()
 		args := launch.ChromiumArgs(launch.Installed{}, chrome.Profile, chrome.Started.Headed, chrome.Started.Args)
 		second := exec.CommandContext(ctx, chrome.Started.Path, append(args, "--app="+mark)...)
 		second.Env = append(os.Environ(), chrome.Started.Env...)

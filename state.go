@@ -38,7 +38,10 @@ func (c *Context) State(ctx context.Context, options StateOptions) (*StorageStat
 		if err != nil {
 			return err
 		}
-		state.Cookies = publicCookies(cookies)
+		cookies, others := c.ownCookies(cookies)
+		if state.Cookies = publicCookies(cookies); others > 0 {
+			state.Omitted = append(state.Omitted, fmt.Sprintf("%d of the person's cookies, for sites that no tab of this session has shown", others))
+		}
 		unreached, err := c.visitOrigins(ctx, c.knownOrigins(), func(store originStore) error {
 			saved := OriginState{Origin: store.origin}
 			if store.origin == sessionOrigin {
@@ -87,6 +90,9 @@ func (s *StorageState) add(saved OriginState, store originStore, withDatabases b
 // An open page goes on showing what it did, until it is loaded again.
 func (c *Context) SetState(ctx context.Context, state *StorageState) error {
 	return c.withJar(ctx, "load the state", func(ctx context.Context, jar driver.CookieJar) error {
+		if err := c.spareThePerson("replace the login of their other tabs", "load it in a --session that is not attached"); err != nil {
+			return err
+		}
 		cookies, err := state.check()
 		if err != nil {
 			return err

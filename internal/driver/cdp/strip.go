@@ -99,24 +99,28 @@ func (b *Browser) beforeGesture() {
 	}
 }
 
+// A popup is in its window within this time of being announced.
+const showPatience = time.Second
+
 // restoreFront gives the person their tab back, for a popup always takes its place.
 func (b *Browser) restoreFront() {
 	front := notify.Read(&b.mu, func() frontTabs { return b.guest.front })
-	ctx, cancel := context.WithDeadline(context.Background(), front.at.Add(gestureLife))
-	defer cancel()
-	if ctx.Err() != nil {
+	if time.Since(front.at) > gestureLife {
 		return
 	}
-	// Without both lists nothing is moved.
-	before, _ := front.listing.tabs(ctx)
-	now, _ := b.askForTabs("tab").tabs(ctx)
-	// A window whose front tab is an old one has been switched by the person.
-	displaced := slices.ContainsFunc(now, func(t stripTab) bool {
-		return t.Place.Active && !slices.ContainsFunc(before, func(was stripTab) bool { return was.TargetID == t.TargetID })
-	})
-	for _, was := range before {
-		if displaced && was.Place.Active && slices.ContainsFunc(now, func(t stripTab) bool { return t.TargetID == was.TargetID && !t.Place.Active }) {
-			b.root.send("Target.activateTarget", params{"targetId": was.TargetID})
+	ctx, cancel := context.WithTimeout(context.Background(), gestureLife)
+	defer cancel()
+	before, err := front.listing.tabs(ctx)
+	for shown, since := false, time.Now(); err == nil && !shown && time.Since(since) < showPatience; time.Sleep(2 * time.Millisecond) {
+		var now []stripTab
+		now, err = b.askForTabs("tab").tabs(ctx)
+		for _, t := range now {
+			i := slices.IndexFunc(before, func(was stripTab) bool { return was.TargetID == t.TargetID })
+			displaced := i >= 0 && before[i].Place.Active && !t.Place.Active
+			if displaced {
+				b.root.send("Target.activateTarget", params{"targetId": t.TargetID})
+			}
+			shown = shown || displaced || (i < 0 && t.Place.Active)
 		}
 	}
 }
