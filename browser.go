@@ -14,6 +14,7 @@ import (
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/driver/cdp"
 	"github.com/drover-browser/drover/internal/launch"
+	"github.com/drover-browser/drover/internal/outside"
 )
 
 // LaunchOptions choose the browser. The zero value is the fastest installed one, headless.
@@ -55,6 +56,8 @@ type Browser struct {
 	driver  driver.Browser
 	info    BrowserInfo
 	scratch *launch.Scratch
+	// route is what its switches say of proxies and certificates.
+	route outside.Route
 	// stop ends what was started for this browser, once its connection has ended.
 	stop func()
 	// gone is closed when the browser has ended and nothing of it is left.
@@ -103,7 +106,10 @@ func Launch(ctx context.Context, options LaunchOptions) (*Browser, error) {
 		}
 		start = startOnProfile
 	}
-	return newBrowser(func(b *Browser) error { return start(ctx, b, options) })
+	return newBrowser(func(b *Browser) error {
+		b.route = outside.RouteOf(options.Args)
+		return start(ctx, b, options)
+	})
 }
 
 // newBrowser has connect fill in the driver, info and stop of a browser, and then looks after its end.

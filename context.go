@@ -26,6 +26,9 @@ type ContextOptions struct {
 	Viewport Viewport
 	// DownloadDir is where downloads are saved, .drover/downloads by default.
 	DownloadDir string
+	// Allow, if not empty, lists the only hosts that the context may reach: HOST or *.HOST, each perhaps with a port.
+	// Any other navigation, request, socket or fetch is [Blocked].
+	Allow []string
 	// State is a login to start with; see [Context.SetState].
 	State *StorageState
 	// Name is who holds the context's tabs or profile, as another is told who asks for them.
@@ -90,18 +93,26 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 		return nil, fileError(err)
 	}
 	options.DownloadDir = dir
+	var wall []string
+	if options.Allow, wall, err = b.checkAllow(options.Allow); err != nil {
+		return nil, explain("open a context", err)
+	}
 	c := &Context{browser: b, options: options, identity: &identity{}, requests: map[string]*request{}, downloads: map[string]*download{}}
-	c.network.secrets.Entered = &c.secrets
+	c.startNetwork()
 	if b.info.Attached {
 		c.holdOwnTabs()
 	}
 	err = bounded(ctx, "open a context", func(ctx context.Context) (err error) {
 		c.driver, err = b.driver.NewContext(ctx, driver.ContextOptions{
 			Viewport:   driver.Size(options.Viewport),
+			Reachable:  wall,
 			Preload:    engine.Preload(),
 			StagingDir: filepath.Join(b.scratch.Dir, "downloads"),
 		}, c.onEvent)
-		return err
+		if err != nil {
+			return err
+		}
+		return c.confine(ctx)
 	})
 	if err != nil {
 		return nil, err
@@ -217,6 +228,7 @@ func (c *Context) end(cause error) (wasOpen bool) {
 			p.end(cause)
 		}
 	})
+	c.network.end()
 	c.background.Wait()
 	c.endTrace()
 	return wasOpen

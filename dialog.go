@@ -51,6 +51,8 @@ func (p *Page) sendAnswer(ctx context.Context, d *Dialog, answer DialogAnswer) e
 func (p *Page) onDialog(e driver.DialogOpened) {
 	d := &Dialog{Type: e.Type, Message: textfit.Cut(e.Message, 2000), Default: e.Default}
 	p.dialog = d
+	told := d
+	defer func() { p.context.announce(p, dialogOpened{*told}) }()
 	i := slices.IndexFunc(p.running, func(op *operation) bool { return op.settings.OnDialog != nil })
 	if i < 0 && !slices.ContainsFunc(p.running, func(op *operation) bool { return op.acts }) {
 		i = len(p.running) - 1
@@ -64,7 +66,8 @@ func (p *Page) onDialog(e driver.DialogOpened) {
 	}
 	op := p.running[i]
 	answer := *cmp.Or(op.settings.OnDialog, &DialogAnswer{})
-	op.dialog, p.dialog = d.answered(answer), nil
+	told = d.answered(answer)
+	op.dialog, p.dialog = told, nil
 	p.context.background.Go(func() {
 		ctx, cancel := context.WithTimeout(context.Background(), minBrowserTimeout)
 		defer cancel()

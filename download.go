@@ -51,7 +51,7 @@ func (c *Context) onDownloadStarted(e driver.DownloadStarted) {
 	c.downloads[e.ID] = d
 }
 
-func (c *Context) onDownloadEnded(e driver.DownloadEnded) {
+func (c *Context) onDownloadEnded(p *Page, e driver.DownloadEnded) {
 	d := c.downloads[e.ID]
 	if d == nil {
 		return
@@ -69,6 +69,7 @@ func (c *Context) onDownloadEnded(e driver.DownloadEnded) {
 		c.mu.Update(func() {
 			d.Download, d.done = saved, true
 			delete(c.downloads, e.ID)
+			c.announce(p, downloadSaved{saved})
 			if d.claim == nil {
 				c.news.Downloads = keepFew(c.news.Downloads, saved)
 			}

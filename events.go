@@ -27,15 +27,13 @@ func (c *Context) onEvent(tab string, event driver.Event) {
 		case driver.DownloadStarted:
 			c.onDownloadStarted(e)
 		case driver.DownloadEnded:
-			c.onDownloadEnded(e)
+			c.onDownloadEnded(p, e)
 		default:
 			if p != nil {
 				p.onEvent(event)
 			}
 		}
-		for _, listener := range c.listeners {
-			(*listener)(p, event)
-		}
+		c.announce(p, event)
 	})
 }
 

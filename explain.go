@@ -75,6 +75,8 @@ func (op *operation) explain(err error) error {
 	switch {
 	case known && e.Code == StaleRef:
 		op.addRecoverySnapshot(e)
+	case known && e.Code == NavigationFailed:
+		p.blameBlock(e)
 	case known && e.passing && op.timeout > 0:
 		e.Message += " (waited " + op.waited() + ")"
 	case known:

@@ -8,7 +8,6 @@ import (
 
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/journal"
-	"github.com/drover-browser/drover/internal/secret"
 	"github.com/drover-browser/drover/internal/textfit"
 )
 
@@ -26,17 +25,20 @@ func (e PageError) String() string {
 	return fmt.Sprintf("%s (%s:%d)", e.Message, e.File, e.Line)
 }
 
-func pageError(entry journal.Entry) PageError {
+// pageError masks and shortens an entry. The caller holds the mutex.
+func (c *Context) pageError(entry journal.Entry) PageError {
+	entry = maskedEntry(entry, c.network.learn())
 	return PageError{Message: textfit.Cut(entry.Text, 300), File: textfit.Cut(entry.URL, 200), Line: entry.Line}
 }
 
-// log writes an event to the journal. p is nil for what belongs to no tab. The caller holds the mutex.
+// log writes an event to the journal, unmasked. p is nil for what belongs to no tab. The caller holds the mutex.
 func (c *Context) log(p *Page, event driver.Event) {
 	add := func(entry journal.Entry) journal.Entry {
-		if entry.URL = secret.URL(entry.URL); p != nil {
-			entry.Tab = p.id
+		entry.Tab = tabID(p)
+		if entry = c.journal.Add(entry); len(c.listeners) > 0 {
+			c.announce(p, entry)
 		}
-		return c.journal.Add(entry)
+		return entry
 	}
 	switch e := event.(type) {
 	case driver.ConsoleMessage:
@@ -46,22 +48,22 @@ func (c *Context) log(p *Page, event driver.Event) {
 		}
 		add(entry)
 	case driver.ExceptionThrown:
-		entry := add(journal.Entry{Kind: journal.Error, Level: "error", Text: e.Text, URL: e.URL, Line: e.Line})
-		c.news.Errors = keepFew(c.news.Errors, pageError(entry))
-	case driver.RequestStarted:
-		if strings.HasPrefix(e.URL, "http") {
-			add(journal.Entry{Kind: journal.Request, Method: e.Method, URL: e.URL})
+		if entry := add(journal.Entry{Kind: journal.Error, Level: "error", Text: e.Text, URL: e.URL, Line: e.Line}); len(c.news.Errors) < few {
+			c.news.Errors = append(c.news.Errors, c.pageError(entry))
 		}
-	case driver.ResponseStarted:
-		if r := c.requests[e.ID]; r != nil {
-			add(journal.Entry{Kind: journal.Response, Method: r.method, URL: e.URL, Status: e.Status})
-			if e.Status >= 400 && !r.endless {
-				c.failures++
-			}
+	case requestStarted:
+		add(journal.Entry{Kind: journal.Request, Method: e.Request.Method, URL: e.Request.URL})
+	case requestAnswered:
+		r := c.requests[e.Request.ID]
+		if r != nil && e.Response.Status >= 400 && !r.endless {
+			c.failures++
+		}
+		if e.Response.Status != 0 {
+			add(journal.Entry{Kind: journal.Response, Method: e.Request.Method, URL: e.Request.URL, Status: e.Response.Status})
 		}
 	case driver.RequestEnded:
-		if r := c.requests[e.ID]; r != nil && e.Failure != "" && !e.Cancelled {
-			add(journal.Entry{Kind: journal.Response, Method: r.method, URL: r.url, Text: e.Failure})
+		if x := c.network.record.Latest(e.ID); x != nil && e.Failure != "" && !e.Cancelled {
+			add(journal.Entry{Kind: journal.Response, Method: x.Request.Method, URL: x.Request.URL, Text: x.Outcome()})
 			c.failures++
 		}
 	}
@@ -79,7 +81,7 @@ func (c *Context) flushLogs(ctx context.Context, patience time.Duration) (captur
 }
 
 // ExpectNoErrors fails with [ExpectMismatch] if any tab, frame or worker of the context has thrown
-// an error or called console.error after the log cursor since, which is 0 for the context's start.
+// an error or called console.error after the log cursor since, which is 0 for the context's start or the last [Context.ClearLogs].
 // It fails with [StateInvalid] when it cannot know.
 func (c *Context) ExpectNoErrors(ctx context.Context, since int) error {
 	capturing, settled := c.flushLogs(ctx, settingsOf(ctx).Timeout)
@@ -94,8 +96,8 @@ func (c *Context) ExpectNoErrors(ctx context.Context, since int) error {
 		var first []PageError
 		var quoted []string
 		for _, entry := range held[:min(3, len(held))] {
-			first = append(first, pageError(entry))
-			quoted = append(quoted, textfit.Line(pageError(entry).String()))
+			shown := c.pageError(entry)
+			first, quoted = append(first, shown), append(quoted, textfit.Line(shown.String()))
 		}
 		c.news.Errors = nil
 		return Errorf(ExpectMismatch, "expect no-errors: found %d: %s", len(held), strings.Join(quoted, "; ")).

@@ -1,6 +1,7 @@
 package drover
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net"
@@ -80,7 +81,7 @@ func NormalizeURL(address string) (string, error) {
 // load event, but settles for a parsed page after 5 seconds. An HTTP error page is no failure.
 func (p *Page) Go(ctx context.Context, address string, until ...LoadState) (Visit, error) {
 	address, err := NormalizeURL(address)
-	if err != nil {
+	if err = cmp.Or(err, p.context.admitVisit(address)); err != nil {
 		return Visit{}, explain("go", err)
 	}
 	return p.navigate(ctx, "go "+shownURL(address), until, func(op *operation) error { return p.driver.Navigate(op.ctx, address) })

@@ -16,7 +16,7 @@ import (
 	"github.com/drover-browser/drover/internal/traffic"
 )
 
-// network is a context's record of requests and its say in them. The context's mutex guards all but secrets.
+// network is a context's record of requests and its say in them. The context's mutex guards all but secrets and life.
 type network struct {
 	record traffic.Record
 	// secrets holds those seen in the traffic, so that they are masked wherever they come again.
@@ -27,6 +27,15 @@ type network struct {
 	reading     *time.Timer
 	// unlearned are the exchanges that have changed since their secrets were last looked for.
 	unlearned map[int]bool
+
+	// mocks is replaced whole, never changed. changing is held for that, and guards blocksSockets.
+	mocks         []*mock
+	lastMock      int
+	changing      sync.Mutex
+	blocksSockets bool
+	// life ends with the context.
+	life context.Context
+	end  context.CancelFunc
 }
 
 // The bodies of calls are copied from the browser in a lull, so as not to slow a page that is loading.
@@ -34,6 +43,11 @@ const (
 	lull        = 50 * time.Millisecond
 	maxLullWait = 2 * time.Second
 )
+
+func (c *Context) startNetwork() {
+	c.network.secrets.Entered = &c.secrets
+	c.network.life, c.network.end = context.WithCancel(context.Background())
+}
 
 func isNetworkURL(url string) bool {
 	return strings.HasPrefix(url, "http") || strings.HasPrefix(url, "ws")
@@ -47,25 +61,49 @@ func (c *Context) recordTraffic(p *Page, event driver.Event) {
 		if !isNetworkURL(e.URL) {
 			return
 		}
-		tab := ""
-		if p != nil {
-			tab = p.id
+		previous := n.record.Latest(e.ID)
+		started := n.record.Start(tabID(p), e)
+		if n.changed(started); previous != nil && e.Redirect != nil {
+			c.answered(p, previous)
 		}
-		n.changed(n.record.Latest(e.ID))
-		n.changed(n.record.Start(tab, e))
+		c.noteSocket(started)
+		c.log(p, requestStarted{started})
+		c.announce(p, requestStarted{started})
+	case driver.RequestPaused:
+		c.onPaused(p, e)
 	case driver.ResponseStarted:
 		n.record.Answer(e)
-		n.changed(n.record.Latest(e.ID))
+		c.answered(p, n.record.Latest(e.ID))
 	case driver.WireHeaders:
 		n.record.Note(e)
 		n.changed(n.record.Latest(e.ID))
 	case driver.RequestEnded:
-		n.record.Note(e)
-		if ended := n.record.Latest(e.ID); ended != nil && ended.IsCall() {
+		ended := n.record.Latest(e.ID)
+		if ended == nil || !ended.Ended.IsZero() {
+			return
+		}
+		if n.record.Note(e); ended.Answered.IsZero() {
+			c.answered(p, ended)
+		} else if ended.IsCall() {
 			c.readSoon(ended.ID)
 		}
 	default:
 		n.record.Note(event)
+	}
+}
+
+func tabID(p *Page) string {
+	if p == nil {
+		return ""
+	}
+	return p.id
+}
+
+func (c *Context) answered(p *Page, e *traffic.Exchange) {
+	if e != nil {
+		c.network.changed(e)
+		c.log(p, requestAnswered{e})
+		c.announce(p, requestAnswered{e})
 	}
 }
 
@@ -87,7 +125,7 @@ func (c *Context) readSoon(id int) {
 	}
 	n.unread = append(n.unread, id)
 	if n.reading == nil {
-		n.reading = time.AfterFunc(lull, func() { c.readCalls(context.Background()) })
+		n.reading = time.AfterFunc(lull, func() { c.readCalls(n.life) })
 	} else if time.Since(n.unreadSince) < maxLullWait {
 		n.reading.Reset(lull)
 	}

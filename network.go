@@ -69,9 +69,10 @@ type Message struct {
 	Sent, Binary bool
 	// Event is the name that an event stream gave it.
 	Event string
-	// Data is the first 64 KB of Size bytes.
+	// Data is the first 64 KB of Size bytes, and Cut is set when that is not all.
 	Data []byte
 	Size int
+	Cut  bool
 }
 
 func httpHeader(lines []driver.Header) http.Header {
@@ -88,7 +89,7 @@ func newRequest(e *traffic.Exchange) Request {
 	r := Request{
 		ID: e.ID, Tab: e.Tab, Type: e.Request.Type, Method: e.Request.Method, URL: e.Request.URL, Header: httpHeader(e.Request.Headers),
 		Body: e.Request.Body, BodyLost: e.Request.HasBody && e.Request.Body == nil, Started: e.Started,
-		Failure: e.Failure, Mock: e.Decision.Mock, Blocked: e.Decision.Blocked, DroppedMessages: e.Dropped,
+		Failure: e.Outcome(), Mock: e.Decision.Mock, Blocked: e.Decision.Blocked, DroppedMessages: e.Dropped,
 		Response: Response{
 			URL: e.Response.URL, Status: e.Response.Status, StatusText: e.Response.StatusText, Protocol: e.Response.Protocol,
 			Header: httpHeader(e.Response.Headers), Body: e.Body, Size: max(e.Size, len(e.Body)),
@@ -105,7 +106,7 @@ func newRequest(e *traffic.Exchange) Request {
 		r.Response.BodyMissing = cmp.Or(e.NoBody, missing)
 	}
 	for _, m := range e.Messages {
-		r.Messages = append(r.Messages, Message{Time: m.Time, Sent: m.Sent, Binary: m.Binary, Event: m.Event, Data: m.Data, Size: m.Size})
+		r.Messages = append(r.Messages, Message{Time: m.Time, Sent: m.Sent, Binary: m.Binary, Event: m.Event, Data: m.Data, Size: m.Size, Cut: m.Size > len(m.Data)})
 	}
 	return r
 }
@@ -249,4 +250,39 @@ func (c *Context) Request(ctx context.Context, id int, options ...ReadOption) (f
 	show := c.shown(options)
 	c.readBodies(ctx, held[:1], func(e *traffic.Exchange) { found = show(e) })
 	return found, explain("net show", ctx.Err())
+}
+
+// Messages is [Context.Request] for a WebSocket or an event stream, and fails for any other request.
+func (c *Context) Messages(ctx context.Context, id int, options ...ReadOption) (Request, error) {
+	if _, ok := c.driver.(driver.StreamReporter); !ok {
+		return Request{}, explain("net frames", unsupported("report the messages of sockets and streams"))
+	}
+	r, err := c.Request(ctx, id, options...)
+	if err == nil && r.Type != "websocket" && r.Type != "eventsource" {
+		err = Errorf(InvalidArgument, "request %d is of the type %s, not a WebSocket or an EventSource", id, r.Type).WithHint("`net show %d` has its body", id)
+	}
+	return r, err
+}
+
+// Calls loads an address in a new tab, listens for the time of tail more, closes the tab, and returns the requests that it made
+// and the filter chooses, with their bodies. Without types those are the calls of its scripts.
+func (c *Context) Calls(ctx context.Context, address string, tail time.Duration, filter RequestFilter, options ...ReadOption) (RequestList, error) {
+	if err := c.recording(ctx, "net calls"); err != nil {
+		return RequestList{}, err
+	}
+	page, err := c.NewPage(context.WithoutCancel(ctx))
+	if err != nil {
+		return RequestList{}, err
+	}
+	defer page.Close(context.WithoutCancel(ctx)) //nolint:errcheck // a tab that cannot be closed has gone
+	if _, err := page.Go(ctx, address); err != nil {
+		return RequestList{}, err
+	}
+	if err := sleep(ctx, tail); err != nil {
+		return RequestList{}, explain("net calls", err)
+	}
+	if filter.Tab, filter.Bodies = page.id, true; filter.Types == nil && !filter.Assets {
+		filter.Types = []string{"xhr", "fetch", "websocket", "eventsource"}
+	}
+	return c.Requests(ctx, filter, options...)
 }

@@ -104,6 +104,7 @@ func All() Set {
 		Group("Assert", expectCommands()),
 		Group("Evidence", traceCommands()),
 		Group("Logins", stateCommands(), cookieCommands(), storageCommands(), passkeyCommands()),
+		Group("Network", logCommands(), netCommands(), fetchCommands(), mockCommands()),
 		Group("Test", testCommands()),
 		Group("Sessions", scriptCommands(), sessionCommands(), attachCommands()),
 		Group("Set up", setupCommands(), licenseCommands()),

@@ -26,6 +26,7 @@ type Options struct {
 	BrowserArg []string `json:"-" flag:"browser-arg" value:"SWITCH" help:"add a switch to the browser (DROVER_BROWSER_ARGS)"`
 	Remote     string   `json:"-" flag:"remote" value:"URL" help:"use a Selenium Grid, or a CDP or BiDi address (DROVER_REMOTE)"`
 	Profile    string   `json:"-" flag:"profile" value:"NAME|DIR" help:"keep the browser's logins between runs"`
+	Allow      []string `json:"-" flag:"allow" value:"HOST,…" help:"confine a new session to these hosts; *.HOST for subdomains"`
 	Headed     bool     `json:"-" flag:"headed" help:"show a window (DROVER_HEADLESS=0)"`
 	Headless   bool     `json:"-" flag:"headless" help:"show none, which is the default"`
 
@@ -91,6 +92,12 @@ func (o *Options) complete(caller *Caller) error {
 
 func (o *Options) completeLaunch(caller *Caller) error {
 	launch := &o.Launch
+	if o.Allow != nil {
+		var err error
+		if launch.Allow, err = drover.CheckHosts(strings.Split(strings.Join(o.Allow, ","), ",")); err != nil {
+			return err
+		}
+	}
 	launch.Browser, launch.Path = o.Browser, caller.getenv("DROVER_BROWSER_PATH")
 	if strings.ContainsAny(launch.Path, `/\`) && !filepath.IsAbs(launch.Path) {
 		launch.Path = filepath.Join(caller.Dir, launch.Path)
@@ -132,7 +139,12 @@ func (c *Caller) display() (variables []string) {
 func (o *Options) inherit(outer *Options) {
 	o.Session, o.MaxSessions, o.DefaultTimeout = outer.Session, outer.MaxSessions, outer.DefaultTimeout
 	o.Tab, o.Timeout, o.OnDialog = cmp.Or(o.Tab, outer.Tab), cmp.Or(o.Timeout, outer.Timeout), cmp.Or(o.OnDialog, outer.OnDialog)
+	allow := o.Launch.Allow
 	if o.Launch.Browser == "" && o.Launch.Headed == nil && o.Launch.Args == nil && o.Launch.Path == "" && o.Launch.Remote == "" && o.Launch.Profile == "" {
 		o.Launch = outer.Launch
+	}
+	// A step cannot widen what its script is confined to.
+	if o.Launch.Allow = allow; outer.Launch.Allow != nil {
+		o.Launch.Allow = outer.Launch.Allow
 	}
 }

@@ -31,19 +31,28 @@ func (c *Caller) getenv(name string) string {
 	return value
 }
 
-// readText reads a file, or for "-" standard input.
-func (c *Caller) readText(path Path) (string, error) {
-	in := c.Stdin
+// open opens a file, or for "-" standard input.
+func (c *Caller) open(path Path) (io.ReadCloser, error) {
 	if path != "-" {
 		file, err := os.Open(string(path))
 		if err != nil {
-			return "", usage("%w", err)
+			return nil, usage("%w", err)
 		}
-		defer file.Close()
-		in = file
-	} else if in == nil {
-		return "", usage("standard input cannot be read here")
+		return file, nil
 	}
+	if c.Stdin == nil {
+		return nil, usage("standard input cannot be read here")
+	}
+	return io.NopCloser(c.Stdin), nil
+}
+
+// readText reads a file, or for "-" standard input.
+func (c *Caller) readText(path Path) (string, error) {
+	in, err := c.open(path)
+	if err != nil {
+		return "", err
+	}
+	defer in.Close()
 	text, err := script.ReadText(in)
 	return text, scriptError(err)
 }

@@ -62,6 +62,9 @@ type ContextOptions struct {
 	Preload string
 	// StagingDir is where the browser may put downloads until they are complete.
 	StagingDir string
+	// Reachable, if not empty, lists the only hosts, as HOST or *.HOST with or without a port, that the context needs.
+	// A back end that can should refuse all other connections; the library blocks the requests either way.
+	Reachable []string
 }
 
 // Context is an isolated set of tabs.

@@ -2,6 +2,7 @@
 package journal
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/drover-browser/drover/internal/textfit"
@@ -47,8 +48,8 @@ type Journal struct {
 	count, bytes int
 	cursor       int
 	dropped      int
-	// The number of the newest entry, and of the newest error, that was evicted.
-	lastDropped, lastDroppedError int
+	// The number of the newest error that is gone, and the cursor when the journal was last cleared.
+	lastDroppedError, cleared int
 }
 
 func rank(kind Kind) int {
@@ -66,6 +67,7 @@ func rank(kind Kind) int {
 func (j *Journal) Add(entry Entry) Entry {
 	j.cursor++
 	entry.Seq = j.cursor
+	// Cutting makes a new string, so a long message is not kept alive by its start.
 	entry.Text, entry.URL = textfit.Cut(entry.Text, maxText), textfit.Cut(entry.URL, maxText)
 	queue := &j.queues[rank(entry.Kind)]
 	*queue = append(*queue, entry)
@@ -85,7 +87,6 @@ func (j *Journal) evict() {
 	j.count--
 	j.bytes -= oldest.size()
 	j.dropped++
-	j.lastDropped = max(j.lastDropped, oldest.Seq)
 	if oldest.Kind == Error {
 		j.lastDroppedError = oldest.Seq
 	}
@@ -94,12 +95,32 @@ func (j *Journal) evict() {
 // Cursor is the number of the newest entry.
 func (j *Journal) Cursor() int { return j.cursor }
 
-// Errors returns the errors after a cursor that are still held, and whether others were evicted.
+// Errors returns the errors after a cursor that are still held, and whether others are gone. 0 stands for the last clearing.
 func (j *Journal) Errors(since int) (held []Entry, lost bool) {
+	since = cmp.Or(since, j.cleared)
 	for _, entry := range j.queues[rank(Error)] {
 		if entry.Seq > since {
 			held = append(held, entry)
 		}
 	}
 	return held, j.lastDroppedError > since
+}
+
+// Dropped counts the entries that were evicted since the last clearing.
+func (j *Journal) Dropped() int { return j.dropped }
+
+// After returns the entries after a cursor in order, and counts those that are gone. 0 stands for the last clearing.
+func (j *Journal) After(since int) (held []Entry, gone int) {
+	since = cmp.Or(since, j.cleared)
+	held = slices.DeleteFunc(slices.Concat(j.queues[:]...), func(e Entry) bool { return e.Seq <= since })
+	slices.SortFunc(held, func(a, b Entry) int { return a.Seq - b.Seq })
+	return held, max(0, j.cursor-since-len(held))
+}
+
+// Clear drops all entries. The numbers go on.
+func (j *Journal) Clear() {
+	if errors := j.queues[rank(Error)]; len(errors) > 0 {
+		j.lastDroppedError = errors[len(errors)-1].Seq
+	}
+	*j = Journal{cursor: j.cursor, cleared: j.cursor, lastDroppedError: j.lastDroppedError}
 }

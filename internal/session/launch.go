@@ -17,6 +17,8 @@ type Launch struct {
 	Args    []string `json:"args,omitempty"`
 	Remote  string   `json:"remote,omitempty"`
 	Profile string   `json:"profile,omitempty"`
+	// Allow is the sorted list of the hosts that the session may reach.
+	Allow []string `json:"allow,omitempty"`
 	// HeadedByDefault is set when Headed comes from the environment, which speaks only of browsers that drover starts.
 	HeadedByDefault bool `json:"headedByDefault,omitempty"`
 	// Display holds the caller's variables that tell a headed browser where to draw.
@@ -34,6 +36,10 @@ func (l Launch) disagreement(started Launch, running drover.BrowserInfo) string 
 		l.Headed = nil
 	}
 	switch {
+	case l.Allow != nil && started.Allow == nil:
+		return "was started without --allow"
+	case l.Allow != nil && !slices.Equal(l.Allow, started.Allow):
+		return "was started with --allow " + strings.Join(started.Allow, ",")
 	case l.Profile != "" && !sameFile(l.Profile, running.Profile):
 		return "does not have the profile " + l.Profile
 	case l.Remote != "" && started.Remote == "":

@@ -32,6 +32,8 @@ type Session struct {
 	listed []drover.Tab
 	// loss is what has gone since the last command, until it has been told.
 	loss string
+	// allow is what the session was confined to. A crash does not lift that; Quit does.
+	allow []string
 }
 
 // Current returns the session's context, or nil while it has no browser.
@@ -51,7 +53,9 @@ func (s *Session) TakeLoss(ctx context.Context) string {
 	s.loss = ""
 	if s.browser != nil && s.browser.isDead() {
 		attached := s.IsAttached()
+		allow := s.launch.Allow
 		_ = s.Quit(ctx) // all that could fail has gone already
+		s.allow = allow
 		if attached {
 			return "the attached browser was closed or ended the connection, so the session is detached until `attach` or `browser start`"
 		}
@@ -90,8 +94,11 @@ func (s *Session) Context(ctx context.Context, launch Launch) (*drover.Context, 
 
 // enter opens the session's context in a browser that it has acquired.
 func (s *Session) enter(ctx context.Context, browser *pooled, launch Launch) (*drover.Context, error) {
+	if launch.Allow == nil {
+		launch.Allow = s.allow
+	}
 	name := "session " + s.Name + " of " + s.manager.Root
-	c, err := browser.browser.NewContext(context.WithoutCancel(ctx), drover.ContextOptions{Name: name, DownloadDir: s.manager.Path("downloads")})
+	c, err := browser.browser.NewContext(context.WithoutCancel(ctx), drover.ContextOptions{Name: name, DownloadDir: s.manager.Path("downloads"), Allow: launch.Allow})
 	if err != nil {
 		return nil, errors.Join(err, s.manager.browsers.release(ctx, browser))
 	}
@@ -164,6 +171,7 @@ func (s *Session) ClosePage(ctx context.Context, page *drover.Page) error {
 
 // Quit closes the session's tabs and discards its cookies and storage. The session stays, and can start afresh.
 func (s *Session) Quit(ctx context.Context) error {
+	s.allow = nil
 	c := s.context.Swap(nil)
 	if c == nil {
 		return nil

@@ -4,6 +4,7 @@ package traffic
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -80,6 +81,17 @@ func (e *Exchange) IsAsset() bool {
 
 // IsCall reports whether a script asked for data.
 func (e *Exchange) IsCall() bool { return e.Request.Type == "xhr" || e.Request.Type == "fetch" }
+
+// Outcome says why the request failed.
+func (e *Exchange) Outcome() string {
+	switch {
+	case !e.Decision.Blocked:
+		return e.Failure
+	case e.Decision.Mock != 0:
+		return "BLOCKED by mock " + strconv.Itoa(e.Decision.Mock)
+	}
+	return "BLOCKED: its host is not allowed"
+}
 
 // Copy returns the exchange as it is now, with the headers that went over the wire where those are known.
 func (e *Exchange) Copy() Exchange {

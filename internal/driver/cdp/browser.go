@@ -100,7 +100,7 @@ func (b *Browser) NewContext(ctx context.Context, options driver.ContextOptions,
 		ID string `json:"browserContextId"`
 	}
 	if b.guest == nil && !notify.Read(&b.mu, func() bool { return b.usesProfile }) {
-		if err := b.root.do(ctx, "Target.createBrowserContext", params{"disposeOnDetach": true}, &created); err != nil {
+		if err := b.root.do(ctx, "Target.createBrowserContext", wall(params{"disposeOnDetach": true}, options.Reachable), &created); err != nil {
 			return nil, err
 		}
 	}

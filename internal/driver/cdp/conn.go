@@ -90,6 +90,8 @@ type session struct {
 	ended  error
 	// logged counts console messages. Only the reading goroutine uses it.
 	logged int
+	// dedicated is set for a worker that belongs to a tab.
+	dedicated bool
 }
 
 func newConn(transport Transport) *conn {

@@ -104,6 +104,7 @@ func (c *browserContext) addWorker(sessionID, tab string) {
 			b.mu.Update(func() { delete(c.workers, s) })
 		case "Inspector.targetReloadedAfterCrash":
 			b.mu.Update(func() { c.workers[s] = true })
+			c.applyRules(target{session: s})
 			s.send("Runtime.runIfWaitingForDebugger", nil)
 		default:
 			if event := c.captured(s, method, raw); event != nil {
@@ -111,6 +112,7 @@ func (c *browserContext) addWorker(sessionID, tab string) {
 			}
 		}
 	})
+	s.dedicated = tab != ""
 	b.mu.Update(func() { c.workers[s] = true })
 	s.send("Runtime.enable", nil)
 	s.enableNetwork()

@@ -1,0 +1,222 @@
+package drover
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/notify"
+	"github.com/drover-browser/drover/internal/traffic"
+	"github.com/drover-browser/drover/internal/urlmatch"
+)
+
+// CheckHosts returns a list for [ContextOptions.Allow] in its sorted form, or an error.
+func CheckHosts(hosts []string) ([]string, error) {
+	parsed, err := urlmatch.ParseHosts(hosts)
+	if err != nil {
+		return nil, Errorf(InvalidArgument, "%w", err).
+			WithHint("write hosts like example.com, *.example.com or localhost:3000, with no scheme or path, and in punycode if they are not ASCII")
+	}
+	return parsed, nil
+}
+
+// admit returns an error for an address that the context may not reach.
+func (c *Context) admit(address string) error {
+	if len(c.options.Allow) == 0 || urlmatch.Hosts(c.options.Allow).Allows(address) {
+		return nil
+	}
+	return Errorf(Blocked, "%s is outside the hosts that the session may reach (%s)", shownURL(address), strings.Join(c.options.Allow, ", ")).
+		With("url", shownURL(address)).WithHint("to reach it, start a session whose --allow lists its host")
+}
+
+// admitVisit is admit, but that a mock may stand in for the host.
+func (c *Context) admitVisit(address string) error {
+	err := c.admit(address)
+	if err != nil && strings.HasPrefix(address, "http") && notify.Read(&c.mu, func() bool { return len(c.network.mocks) > 0 }) {
+		return nil // the request is judged when it is made
+	}
+	return err
+}
+
+// intercept has the browser hold the requests that the mocks, or the allowed hosts, have a say in.
+func (c *Context) intercept(ctx context.Context, mocks []*mock) error {
+	n, confined := &c.network, len(c.options.Allow) > 0
+	interceptor, ok := c.driver.(driver.Interceptor)
+	if !ok {
+		return unsupported("mock or confine requests")
+	}
+	var rules []driver.SocketRule
+	for _, m := range mocks {
+		if m.Block {
+			rules = append(rules, m.glob.SocketRules()...)
+		}
+	}
+	if confined {
+		rules = append(rules, urlmatch.Hosts(c.options.Allow).SocketRules()...)
+	}
+	if blocker, ok := c.driver.(driver.SocketBlocker); ok && (rules != nil || n.blocksSockets) {
+		n.blocksSockets = true
+		if err := blocker.BlockSockets(ctx, rules); err != nil {
+			return err
+		}
+	}
+	if bypasser, ok := c.driver.(driver.WorkerBypasser); ok {
+		if err := bypasser.BypassServiceWorkers(ctx, len(mocks) > 0); err != nil {
+			return err
+		}
+	}
+	return interceptor.Intercept(ctx, confined || len(mocks) > 0)
+}
+
+// checkAllow returns the hosts that a new context may reach, and those of them that the back end should wall it in with.
+// A wall takes the place of a proxy, so a browser that has one of its own gets none.
+func (b *Browser) checkAllow(list []string) (hosts, wall []string, err error) {
+	if len(list) == 0 {
+		return nil, nil, nil
+	}
+	if b.info.Attached {
+		return nil, nil, Errorf(Unsupported, "a browser that drover has attached to cannot be confined").WithHint("use --allow in a session that starts its own browser")
+	}
+	if hosts, err = CheckHosts(list); b.route.IsProxied() || b.info.Remote != "" {
+		return hosts, nil, err
+	}
+	return hosts, hosts, err
+}
+
+// confine makes a new context keep to its allowed hosts, or closes it.
+func (c *Context) confine(ctx context.Context) error {
+	if len(c.options.Allow) == 0 {
+		return nil
+	}
+	err := c.intercept(ctx, nil)
+	if err != nil {
+		_ = c.Close(context.WithoutCancel(ctx)) // the first error is the cause
+	}
+	return err
+}
+
+// fitting returns the mocks whose glob fits an address, the newest first. The caller holds the mutex.
+func (n *network) fitting(address string) (mocks []*mock) {
+	for _, m := range slices.Backward(n.mocks) {
+		if m.glob.Match(address) {
+			mocks = append(mocks, m)
+		}
+	}
+	return mocks
+}
+
+// noteSocket marks a WebSocket that the back end refuses by rule. The caller holds the mutex.
+func (c *Context) noteSocket(e *traffic.Exchange) {
+	if _, byRule := c.driver.(driver.SocketBlocker); !byRule || e.Request.Type != "websocket" {
+		return
+	}
+	e.Decision.Blocked = c.admit(e.Request.URL) != nil
+	for _, m := range c.network.fitting(e.Request.URL) {
+		if m.Block {
+			m.Hits++
+			e.Decision = traffic.Decision{Mock: m.ID, Blocked: true}
+			return
+		}
+	}
+}
+
+// onPaused decides on a request away from the events, since a handler may take long or call the library. The caller holds the mutex.
+func (c *Context) onPaused(p *Page, e driver.RequestPaused) {
+	mocks, life := c.network.fitting(e.Request.URL), c.network.life
+	request := newRequest(&traffic.Exchange{Request: e.Request, Tab: tabID(p)})
+	if known := c.network.record.Latest(e.Request.ID); known != nil {
+		request.ID, request.Type, request.Started = known.ID, known.Request.Type, known.Started
+	}
+	go func() {
+		reply, by := decide(life, request, mocks)
+		// A mock may stand in for a host that is out of reach.
+		reply.Block = reply.Block || (reply.Status == 0 && c.admit(request.URL) != nil)
+		decision := traffic.Decision{Blocked: reply.Block}
+		c.mu.Update(func() {
+			if by != nil {
+				by.Hits++
+				decision.Mock = by.ID
+			}
+			if e.Request.ID != "" && decision != (traffic.Decision{}) {
+				c.network.record.Decide(e.Request, decision)
+			}
+		})
+		_ = e.Resume(life, reply.verdict(request)) // the page may have given the request up
+	}()
+}
+
+// decide returns the reply of the first mock that has one, and that mock.
+func decide(ctx context.Context, request Request, mocks []*mock) (Reply, *mock) {
+	asked := request.Header.Get("Access-Control-Request-Method")
+	if request.Method == http.MethodOptions && asked != "" && len(mocks) > 0 {
+		// The browser asks before a call to another origin, whose server may not exist.
+		return Reply{Status: http.StatusNoContent, Header: http.Header{
+			"Access-Control-Allow-Methods": {asked}, "Access-Control-Max-Age": {"0"},
+			"Access-Control-Allow-Headers": {cmp.Or(request.Header.Get("Access-Control-Request-Headers"), "*")},
+		}}, nil
+	}
+	for _, m := range mocks {
+		if m.Handler == nil {
+			return m.Reply, m
+		}
+		reply := m.Handler(ctx, request)
+		if err := reply.check(); err != nil {
+			return Reply{Status: http.StatusInternalServerError, Body: []byte("drover: the handler's reply is invalid: " + err.Error())}, m
+		}
+		if reply.Block || reply.Status != 0 || reply.Header != nil || reply.Body != nil {
+			return reply, m
+		}
+	}
+	return Reply{}, nil
+}
+
+func (r Reply) verdict(request Request) driver.Verdict {
+	header := http.Header{}
+	for name, values := range r.Header {
+		header[http.CanonicalHeaderKey(name)] = values
+	}
+	if r.Status != 0 {
+		usual := http.Header{"Content-Type": {guessType(r.Body)}}
+		if origin := request.Header.Get("Origin"); origin != "" && header.Get("Access-Control-Allow-Origin") == "" {
+			usual["Access-Control-Allow-Origin"], usual["Access-Control-Allow-Credentials"] = []string{origin}, []string{"true"}
+			if len(header) > 0 {
+				usual.Set("Access-Control-Expose-Headers", strings.Join(slices.Sorted(maps.Keys(header)), ", "))
+			}
+		}
+		maps.Copy(usual, header)
+		header = usual
+	}
+	verdict := driver.Verdict{Block: r.Block, Status: r.Status, Body: r.Body}
+	for name, values := range header {
+		for _, value := range values {
+			verdict.Headers = append(verdict.Headers, driver.Header{Name: name, Value: value})
+		}
+	}
+	return verdict
+}
+
+// blameBlock turns a failed navigation into [Blocked] if it was drover that stopped it.
+func (p *Page) blameBlock(e *Error) {
+	c := p.context
+	last := notify.Read(&c.mu, func() traffic.Exchange {
+		for _, x := range slices.Backward(c.network.record.After(0)) {
+			if x.Tab == p.id && x.Request.Type == "document" && x.Failure != "" {
+				return *x
+			}
+		}
+		return traffic.Exchange{}
+	})
+	if !last.Decision.Blocked || !strings.Contains(e.Message, last.Failure) {
+		return
+	}
+	cause := Errorf(Blocked, "mock %d blocks %s", last.Decision.Mock, shownURL(last.Request.URL)).WithHint("`mock remove %d`", last.Decision.Mock)
+	if last.Decision.Mock == 0 {
+		cause = classify(c.admit(last.Request.URL))
+	}
+	e.Code, e.Message, e.Hint = Blocked, strings.Replace(e.Message, last.Failure, cause.Message, 1), cause.Hint
+	delete(e.With("url", shownURL(last.Request.URL)).Detail, "reason")
+}

@@ -1,0 +1,171 @@
+package command
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/files"
+)
+
+// parseHeaderLines reads flags of the form 'Name: value'.
+func parseHeaderLines(lines []string) (http.Header, error) {
+	header := http.Header{}
+	for _, line := range lines {
+		name, value, ok := strings.Cut(line, ":")
+		if !ok {
+			return nil, usage("--header is written 'Name: value'")
+		}
+		header.Add(strings.TrimSpace(name), strings.TrimSpace(value))
+	}
+	return header, nil
+}
+
+// readBody returns a body that was given as text or, byte for byte, as a file. It is nil when neither was.
+func (c *Caller) readBody(flag string, text *string, path Path) ([]byte, error) {
+	switch {
+	case text != nil && path != "":
+		return nil, usage("--%s and --%s-file cannot both be given", flag, flag)
+	case text != nil:
+		return []byte(*text), nil
+	case path == "":
+		return nil, nil
+	}
+	in, err := c.open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	body, err := io.ReadAll(io.LimitReader(in, drover.MaxMockBody+1))
+	if err != nil {
+		return nil, usage("%w", err)
+	}
+	if len(body) > drover.MaxMockBody {
+		return nil, drover.Errorf(drover.Limit, "--%s-file is at most %d MB", flag, drover.MaxMockBody>>20).WithHint("use a smaller file")
+	}
+	return body, nil
+}
+
+type sendFlags struct {
+	Method   string   `flag:"method" short:"X" value:"METHOD" help:"such as POST or DELETE"`
+	Header   []string `flag:"header" short:"H" value:"'NAME: VALUE'" help:"set a header"`
+	Query    []string `flag:"query" value:"NAME=VALUE" help:"set a field of the query"`
+	Data     *string  `flag:"data" short:"d" help:"the body"`
+	DataFile Path     `flag:"data-file" value:"FILE" help:"take the body from a file, or - for standard input"`
+	Bound
+	revealFlag
+
+	Body []byte
+}
+
+func (f *sendFlags) Prepare(caller *Caller) (err error) {
+	if f.Body, err = caller.readBody("data", f.Data, f.DataFile); err != nil {
+		return err
+	}
+	f.Data = nil
+	_, err = f.request()
+	return err
+}
+
+func (f *sendFlags) request() (request drover.FetchRequest, err error) {
+	request = drover.FetchRequest{Method: f.Method, Query: url.Values{}, Body: f.Body}
+	for _, field := range f.Query {
+		name, value, ok := strings.Cut(field, "=")
+		if !ok {
+			return request, usage("--query is written NAME=VALUE")
+		}
+		request.Query.Add(name, value)
+	}
+	if request.Header, err = parseHeaderLines(f.Header); err != nil {
+		return request, err
+	}
+	return request, request.Check()
+}
+
+// send sends the request, and shows the answer or writes its body to the file.
+func (f *sendFlags) send(address string, by func(drover.FetchRequest) (drover.Response, error)) (*Result, error) {
+	request, err := f.request()
+	if err != nil {
+		return nil, err
+	}
+	var response drover.Response
+	if request.URL = address; f.Output == "" {
+		response, err = by(request)
+	} else {
+		err = files.Stream(string(f.Output), 0o666, func(w io.Writer) (err error) {
+			request.Output = w
+			response, err = by(request)
+			return err
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	r := NewResult().Add("status", response.Status).Add("url", response.URL)
+	if addHeader(r, "headers", "<", response.Header); f.Output != "" {
+		return r.Add("path", f.Output).Add("bytes", response.Size), nil
+	}
+	addBody(r, "body", response, f.Span(), "send it again with ")
+	return r, nil
+}
+
+type fetchArgs struct {
+	URL string `arg:"url" help:"the address; one that starts with / is on the active tab's site"`
+	sendFlags
+}
+
+func (a *fetchArgs) Prepare(caller *Caller) error {
+	if _, err := drover.ResolveURL("http://any/", a.URL); err != nil {
+		return err
+	}
+	return a.sendFlags.Prepare(caller)
+}
+
+type replayArgs struct {
+	ID  int    `arg:"id" min:"1" help:"a request's id, from net list"`
+	URL string `flag:"url" value:"URL" help:"send it to this address, or path, instead"`
+	sendFlags
+}
+
+func fetchCommands() Set {
+	return Set{Define(Spec{
+		Name: "fetch", Summary: "Send a request with the session's cookies, outside the page.",
+		Details: "It follows redirects and keeps the cookies that they set. --data makes it a POST, as JSON if it is JSON and as a form otherwise. " +
+			"An HTTP error reports its `status`. -o writes the body as it came, unmasked.",
+		Examples: []string{"fetch /api/orders --query page=2", `fetch localhost:3000/api/notes --data '{"text":"hello"}'`, "fetch /export.csv -o orders.csv"}, Effect: Acts,
+	}, func(ctx context.Context, env *Env, a *fetchArgs) (*Result, error) {
+		base := ""
+		if env.Options.Tab != "" || env.Session.Active() != nil {
+			page, err := env.Page(ctx)
+			if err != nil {
+				return nil, err
+			}
+			base = page.URL()
+		}
+		address, err := drover.ResolveURL(base, a.URL)
+		if err != nil {
+			return nil, err
+		}
+		c, err := env.Context(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return a.send(address, func(request drover.FetchRequest) (drover.Response, error) {
+			return c.Fetch(ctx, request, a.options()...)
+		})
+	})}
+}
+
+func replayCommand() *Command {
+	return Define(Spec{
+		Name: "net replay", Summary: "Send a request again, outside the page, with its headers and the session's present cookies.",
+		Examples: []string{"net replay 12", "net replay 12 --query page=2"}, Effect: Acts, Place: InIdleSession,
+	}, onRecord(func(ctx context.Context, c *drover.Context, _ string, a *replayArgs) (*Result, error) {
+		return a.send(a.URL, func(changes drover.FetchRequest) (drover.Response, error) {
+			return c.Replay(ctx, a.ID, changes, a.options()...)
+		})
+	}))
+}

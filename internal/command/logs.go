@@ -1,0 +1,151 @@
+package command
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/textfit"
+)
+
+type logFlags struct {
+	Kind     []string `flag:"kind" value:"KIND,…" help:"console, error, request or response"`
+	Level    []string `flag:"level" value:"LEVEL,…" help:"debug, log, info, warn or error"`
+	Contains string   `flag:"contains" help:"only entries with this text, in any case"`
+	Since    *int     `flag:"since" min:"0" help:"only entries after this cursor"`
+	revealFlag
+}
+
+type logListArgs struct {
+	logFlags
+	Limit int `flag:"limit" min:"0" default:"50" help:"the newest N, or with --since the next N; 0 for all"`
+}
+
+// choices splits the values of a flag at their commas, and checks each.
+func choices(flag string, given []string, known ...string) (words []string, err error) {
+	for _, list := range given {
+		for word := range strings.SplitSeq(list, ",") {
+			if word = strings.ToLower(strings.TrimSpace(word)); !slices.Contains(known, word) {
+				return nil, usage("--%s cannot be %s: it takes %s%s", flag, textfit.Quote(textfit.Cut(word, 40)), strings.Join(known, ", "), textfit.Suggest(word, known))
+			}
+			words = append(words, word)
+		}
+	}
+	return words, nil
+}
+
+func (f *logFlags) Prepare(*Caller) (err error) {
+	if f.Kind, err = choices("kind", f.Kind, "console", "error", "request", "response"); err != nil {
+		return err
+	}
+	for i, level := range f.Level {
+		f.Level[i] = strings.ReplaceAll(level, "warning", "warn")
+	}
+	f.Level, err = choices("level", f.Level, "debug", "log", "info", "warn", "error")
+	return err
+}
+
+func (f *logFlags) filter(tab string) drover.LogFilter {
+	filter := drover.LogFilter{Levels: f.Level, Contains: f.Contains, Tab: tab}
+	for _, kind := range f.Kind {
+		filter.Kinds = append(filter.Kinds, drover.LogKind(kind))
+	}
+	if f.Since != nil {
+		filter.Since, filter.FromOldest = *f.Since, true
+	}
+	return filter
+}
+
+// recorded returns the context whose log and requests a command reads, and the id of the tab that --tab names.
+func (e *Env) recorded(ctx context.Context) (c *drover.Context, tab string, err error) {
+	if c = e.Session.Current(); c == nil {
+		return nil, "", drover.Errorf(drover.StateInvalid, "session %s has no browser, so nothing was recorded", e.Session.Name).WithHint("`go URL` starts one")
+	}
+	if e.Options.Tab == "" {
+		return c, "", nil
+	}
+	page, err := e.Session.Find(ctx, e.Options.Tab)
+	if err != nil {
+		return nil, "", err
+	}
+	return c, page.ID(), nil
+}
+
+// onRecord adapts a handler that reads what the session has recorded.
+func onRecord[A any](run func(ctx context.Context, c *drover.Context, tab string, args *A) (*Result, error)) func(context.Context, *Env, *A) (*Result, error) {
+	return func(ctx context.Context, env *Env, args *A) (*Result, error) {
+		c, tab, err := env.recorded(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return run(ctx, c, tab, args)
+	}
+}
+
+func logCommands() Set {
+	return Set{
+		Define(Spec{
+			Name: "logs list", Aliases: []string{"logs"}, Summary: "List what the session's tabs, frames and workers logged, threw and requested.",
+			Details:  "Pass the `cursor` to --since for what comes next. The log holds 500 entries; requests are evicted first and errors last.",
+			Examples: []string{"logs --kind error", "logs --since 42 --contains checkout"}, Place: InIdleSession,
+		}, listLogs),
+		Define(Spec{
+			Name: "logs wait", Summary: "Wait for a log entry. One that has already arrived counts.",
+			Examples: []string{"logs wait --contains 'app ready'", "logs wait --kind response --contains /api/save --since 42"}, Effect: Moves, Place: InIdleSession,
+		}, onRecord(func(ctx context.Context, c *drover.Context, tab string, a *logFlags) (*Result, error) {
+			entry, err := c.WaitLog(ctx, a.filter(tab), a.options()...)
+			return NewResult().Shown("entry", entry, textfit.Line(entry.String())).Add("cursor", entry.Seq), err
+		})),
+		Define(Spec{
+			Name: "logs clear", Summary: "Empty the log.", Details: "`expect no-errors` then starts from here.",
+			Examples: []string{"logs clear"}, Effect: Manages, Place: InIdleSession,
+		}, func(ctx context.Context, env *Env, _ *None) (r *Result, err error) {
+			cursor := 0
+			if c := env.Session.Current(); c != nil {
+				cursor, err = c.ClearLogs(ctx)
+			}
+			return NewResult().Add("cursor", cursor), err
+		}),
+	}
+}
+
+func listLogs(ctx context.Context, env *Env, a *logListArgs) (*Result, error) {
+	logs := drover.Logs{Settled: true}
+	c, tab, err := env.recorded(ctx)
+	if env.Session.Current() != nil {
+		if err != nil {
+			return nil, err
+		}
+		filter := a.filter(tab)
+		filter.Limit = a.Limit
+		if logs, err = c.Logs(ctx, filter, a.options()...); err != nil {
+			return nil, err
+		}
+	}
+	for i := range logs.Entries {
+		logs.Entries[i].URL = textfit.Cut(logs.Entries[i].URL, shownURLLength)
+	}
+	r := List(NewResult(), "entries", logs.Entries).Add("cursor", logs.Cursor).Shown("dropped", logs.Dropped, "")
+	r.Shown("droppedBeforeCursor", logs.Missed, wordsIf(logs.Missed > 0, "%d entries of this time are gone", logs.Missed))
+	r.Shown("capturing", c != nil, wordsIf(c == nil, "the session has no browser")).AddIf(!logs.Settled, "settled", false)
+	if left := logs.Total - len(logs.Entries); left > 0 && a.Since != nil {
+		truncated(r, fmt.Sprintf("%d later: --since %d", left, logs.Cursor))
+	} else if left > 0 {
+		truncated(r, fmt.Sprintf("%d earlier: --kind error, or --limit 0", left))
+	}
+	return r, nil
+}
+
+func wordsIf(when bool, format string, args ...any) string {
+	if !when {
+		return ""
+	}
+	return fmt.Sprintf(format, args...)
+}
+
+// truncated says that a result was cut, and how to get the rest.
+func truncated(r *Result, more string) *Result {
+	return r.Shown("truncated", true, "").Shown("more", more, "… more: "+more)
+}

@@ -1,0 +1,191 @@
+package drover
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/journal"
+	"github.com/drover-browser/drover/internal/notify"
+	"github.com/drover-browser/drover/internal/traffic"
+)
+
+// Events are the functions to call when something happens. Any may be nil. They are called one at a
+// time, in order, from a goroutine of their own, and may call the library. The page is nil for a worker that no tab owns.
+type Events struct {
+	// Console is any console message, console.error included.
+	Console func(*Page, LogEntry)
+	// PageError is an uncaught exception or an unhandled rejection.
+	PageError func(*Page, PageError)
+	// Request is a request that has begun, and Response one whose response has begun or that failed before that.
+	// [Context.Request] gives its bodies.
+	Request, Response func(*Page, Request)
+	// Dialog is a dialog that has opened. Unless a running call has Handled it, [Page.AnswerDialog] closes it.
+	Dialog func(*Page, Dialog)
+	// NewTab is a tab that a page has opened.
+	NewTab func(*Page)
+	// Download is a download that has been saved, or has failed.
+	Download func(*Page, Download)
+	// Dropped counts the events that were left out because these functions fell 10,000 behind.
+	Dropped func(count int)
+}
+
+const maxBacklog = 10_000
+
+// What the library tells its listeners beside the driver's events and each [journal.Entry].
+type (
+	dialogOpened  struct{ Dialog }
+	downloadSaved struct{ Download }
+	// requestStarted and requestAnswered have the record's own exchange.
+	requestStarted  struct{ *traffic.Exchange }
+	requestAnswered struct{ *traffic.Exchange }
+)
+
+// announce tells the listeners of an event. The caller holds the mutex.
+func (c *Context) announce(p *Page, event driver.Event) {
+	for _, listener := range c.listeners {
+		(*listener)(p, event)
+	}
+}
+
+// subscription is guarded by the context's mutex.
+type subscription struct {
+	Events
+	context *Context
+	options []ReadOption
+	// logged is the entry of the driver's event that comes next.
+	logged  journal.Entry
+	backlog []func()
+	dropped int
+}
+
+// On calls the functions for what happens in the context from now on, until stop is called or the context ends.
+// Credentials are masked unless revealed. It fails with [Unsupported] if the browser would never report one of them.
+func (c *Context) On(events Events, options ...ReadOption) (stop func(), err error) {
+	return c.subscribe(events, options, nil)
+}
+
+// On is [Context.On] for one tab. NewTab is still called for any tab of the context.
+func (p *Page) On(events Events, options ...ReadOption) (stop func(), err error) {
+	return p.context.subscribe(events, options, p)
+}
+
+func (c *Context) subscribe(events Events, options []ReadOption, only *Page) (func(), error) {
+	if _, ok := c.driver.(driver.LogFlusher); !ok && (events.Console != nil || events.PageError != nil) {
+		return nil, explain("listen", unsupported("report its logs"))
+	}
+	if _, ok := c.driver.(driver.BodyReader); !ok && (events.Request != nil || events.Response != nil) {
+		return nil, explain("listen", unsupported("report its requests"))
+	}
+	s := &subscription{Events: events, context: c, options: options}
+	stopListening := c.listen(func(p *Page, event driver.Event) {
+		if _, opened := event.(driver.PageOpened); only != nil && p != only && !opened {
+			return
+		}
+		if call := s.callFor(p, event); call != nil && len(s.backlog) == maxBacklog {
+			s.dropped++
+		} else if call != nil {
+			s.backlog = append(s.backlog, call)
+		}
+	})
+	life, stop := context.WithCancel(context.Background())
+	go func() {
+		defer stopListening()
+		s.deliver(life)
+	}()
+	return stop, nil
+}
+
+func (s *subscription) deliver(life context.Context) {
+	c := s.context
+	for {
+		var calls []func()
+		dropped := 0
+		if c.mu.Until(life, func() bool {
+			calls, dropped, s.backlog, s.dropped = s.backlog, s.dropped, nil, 0
+			return calls != nil || c.ended != nil
+		}) != nil || calls == nil {
+			return
+		}
+		for _, call := range calls {
+			if life.Err() != nil {
+				return
+			}
+			call()
+		}
+		if dropped > 0 && s.Dropped != nil {
+			s.Dropped(dropped)
+		}
+	}
+}
+
+// callFor returns what delivers an event, or nil. The caller holds the mutex.
+func (s *subscription) callFor(p *Page, event driver.Event) func() {
+	c, entry := s.context, s.logged
+	switch e := event.(type) {
+	case journal.Entry:
+		s.logged = e
+	case driver.ConsoleMessage:
+		return bind(s.Console, p, func() LogEntry { return c.shownEntry(entry, s.options) })
+	case driver.ExceptionThrown:
+		return bind(s.PageError, p, func() PageError {
+			shown := c.shownEntry(entry, s.options)
+			return PageError{Message: shown.Text, File: shown.URL, Line: shown.Line}
+		})
+	case requestStarted:
+		return bind(s.Request, p, s.request(e.Exchange))
+	case requestAnswered:
+		return bind(s.Response, p, s.request(e.Exchange))
+	case dialogOpened:
+		return bind(s.Dialog, p, func() Dialog { return e.Dialog })
+	case downloadSaved:
+		return bind(s.Download, p, func() Download { return e.Download })
+	case driver.PageOpened:
+		if e.ByPage && s.NewTab != nil {
+			return func() { s.NewTab(p) }
+		}
+	}
+	return nil
+}
+
+func bind[T any](handler func(*Page, T), p *Page, value func() T) func() {
+	if handler == nil {
+		return nil
+	}
+	return func() { handler(p, value()) }
+}
+
+func (s *subscription) request(e *traffic.Exchange) func() Request {
+	now := e.Copy()
+	return func() Request { return s.context.shown(s.options)(&now) }
+}
+
+// WaitResponse returns the first request that the filter chooses and that has ended, with its bodies, waiting for one if
+// need be. To pass over earlier ones, set the filter's After to [Context.LastRequest] before the action. Grep does not apply.
+func (c *Context) WaitResponse(ctx context.Context, filter RequestFilter, options ...ReadOption) (Request, error) {
+	if err := c.recording(ctx, "wait for a response"); err != nil {
+		return Request{}, err
+	}
+	timeout := settingsOf(ctx).Timeout
+	waiting, cancel := context.WithTimeoutCause(ctx, timeout,
+		Errorf(Timeout, "no request that fits had ended after %s", timeout).WithHint("`net list` shows those that were made"))
+	defer cancel()
+	var id int
+	var ended error
+	err := c.mu.Until(waiting, func() bool {
+		for _, e := range c.network.record.After(filter.After) {
+			if id == 0 && !e.Ended.IsZero() && filter.takes(e) {
+				id = e.ID
+			}
+		}
+		ended = c.ended
+		return id != 0 || ended != nil
+	})
+	if id == 0 {
+		return Request{}, explain("wait for a response", cmp.Or(err, ended))
+	}
+	return c.Request(ctx, id, options...)
+}
+
+// LastRequest returns the id of the context's newest request, or 0.
+func (c *Context) LastRequest() int { return notify.Read(&c.mu, c.network.record.LastID) }
