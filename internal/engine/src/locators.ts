@@ -26,7 +26,7 @@ export interface Wishes {
 // These bounds keep the number of passes over the page constant.
 const maxAncestors = 12;
 const maxRowTexts = 4;
-const maxScopedTries = 24;
+const maxScopedTries = 16;
 
 const css = (value: string): Step => ({ kind: "css", value });
 const usable = (text: string): boolean => text !== "" && text.length <= maxName && !text.includes("[secret]");
@@ -91,14 +91,20 @@ function rowTexts(row: Element, except: Element | null): string[] {
 }
 
 /** Ways to name an element that holds the target, or is its row. */
-function* containers(up: Element, except: Element | null): Generator<Step[]> {
+function* byMeaning(up: Element, except: Element | null): Generator<Step[]> {
   const role = roleOf(up);
+  const kind: Step = { kind: "role", value: role, filters: {} };
   const named = attr(up, "aria-label") ?? attr(up, "aria-labelledby") ? byName(up) : [];
   for (const step of [...named, ...byAttribute(up, "data-testid"), ...byId(up)]) yield [step];
-  if (/^(dialog|alertdialog|navigation|main|banner|contentinfo|menu|search)$/.test(role)) yield [{ kind: "role", value: role, filters: {} }];
-  const kind: Step | undefined = /^(listitem|row|article|group)$/.test(role) ? { kind: "role", value: role, filters: {} } : (byClass(up).at(-1) ?? (/-|^(form|section)$/.test(tag(up)) ? css(CSS.escape(tag(up))) : undefined));
+  if (/^(dialog|alertdialog|navigation|main|banner|contentinfo|menu|search)$/.test(role)) yield [kind];
+  if (/^(listitem|row|article|group)$/.test(role)) for (const value of rowTexts(up, except)) yield [kind, { kind: "has", value }];
+}
+
+/** The same for one that has only its markup to go by. */
+function* byMarkup(up: Element, except: Element | null): Generator<Step[]> {
+  const kind = byClass(up).at(-1) ?? (/-|^(form|section)$/.test(tag(up)) ? css(CSS.escape(tag(up))) : undefined);
   if (!kind) return;
-  if (kind.kind === "css") yield [kind];
+  yield [kind];
   for (const value of rowTexts(up, except)) yield [kind, { kind: "has", value }];
 }
 
@@ -124,7 +130,10 @@ function tried(el: Element, steps: Step[], found: Element[] = all({ steps })): C
   return { steps, count: found.length, status: !found.includes(el) ? "dead" : found.length > 1 ? "ambiguous" : "unique" };
 }
 
-function withinContainer(el: Element, inner: Step[], textless?: boolean): Candidate | undefined {
+const withinContainer = (el: Element, inner: Step[], textless?: boolean): Candidate | undefined =>
+  climb(el, inner, byMeaning, textless) ?? climb(el, inner, byMarkup, textless);
+
+function climb(el: Element, inner: Step[], containers: typeof byMeaning, textless?: boolean): Candidate | undefined {
   const isOnlyIn = (scope: Scope, step: Step): boolean => {
     const found = search(scope, step, false);
     return found.length === 1 && found[0] === el;
