@@ -194,7 +194,12 @@ func (op *operation) requireTaker(d *document, holder focusHolder) error {
 		return (&refusal{doc: d, Problem: engine.Problem{Reason: "readonly", Element: holder.Element}}).notActionable()
 	}
 	finder, ok := op.page.driver.(driver.ListenerFinder)
-	if holder.Kind != "nothing" || !ok {
+	if holder.Kind != "nothing" {
+		return nil
+	}
+	const toThePage = "no field has the focus, so the keys went to the page itself"
+	if !ok {
+		op.outcome.Note = toThePage
 		return nil
 	}
 	f, err := op.frameOf(d)
@@ -203,7 +208,7 @@ func (op *operation) requireTaker(d *document, holder focusHolder) error {
 	}
 	for _, target := range []string{"window", "document", "document.body"} {
 		if listens, err := finder.Listens(op.ctx, f.id, target, []string{"keydown", "keypress", "keyup"}); listens || err != nil {
-			op.outcome.Note = "no field has the focus, so the keys went to the page itself"
+			op.outcome.Note = toThePage
 			return err
 		}
 	}

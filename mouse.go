@@ -1,6 +1,7 @@
 package drover
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/drover-browser/drover/internal/driver"
@@ -67,8 +68,12 @@ func (m Mouse) send(ctx context.Context, name string, to *driver.Point, button s
 					WithHint("scroll first; points count from the viewport's corner")
 			}
 			op.disarm([]*document{d})
+			d, inFrame, err := op.underPointer(d, notify.Read(&p.context.mu, func() driver.Point { return *cmp.Or(to, &p.pointer) }))
+			if err != nil {
+				return nil, err
+			}
 			return &delivery{on: element{doc: d}, unguarded: true, send: func() error {
-				err := op.input(d, notify.Read(&p.context.mu, func() []driver.InputEvent { return p.track(to, button, events) })...)
+				err := op.sendMouse(d, notify.Read(&p.context.mu, func() []driver.InputEvent { return p.track(to, inFrame, button, events) }))
 				if err == nil && events[0].Action == driver.Wheel {
 					return op.callIn(d, "scrollEnd", nil, nil)
 				}
@@ -79,12 +84,12 @@ func (m Mouse) send(ctx context.Context, name string, to *driver.Point, button s
 }
 
 // track completes mouse events from the pointer's state, and updates that. The caller holds the mutex.
-func (p *Page) track(to *driver.Point, button string, events []driver.Mouse) (complete []driver.InputEvent) {
+func (p *Page) track(to *driver.Point, inFrame driver.Point, button string, events []driver.Mouse) (complete []driver.InputEvent) {
 	if to != nil {
 		p.pointer = *to
 	}
 	for _, event := range events {
-		event.At, event.InFrame, event.Modifiers = p.pointer, p.pointer, p.modifiers
+		event.At, event.InFrame, event.Modifiers = p.pointer, inFrame, p.modifiers
 		switch event.Action {
 		case driver.Press:
 			event.Button, event.Count, p.button = button, 1, button

@@ -20,3 +20,18 @@ func InsertText(text string) string {
 	with, _ := wire.Marshal(map[string]string{"text": text}) // strings always encode
 	return Call("insertText", with)
 }
+
+var (
+	//go:embed dist/drop.js
+	dropScript string
+	//go:embed dist/heralds.js
+	heraldsScript string
+)
+
+// Drop gives an expression that calls a function of drop.ts, and whose value is the result in JSON.
+func Drop(call string) string {
+	return "JSON.stringify((globalThis.__droverDrop??=" + scoped(dropScript) + ")." + call + "??null)"
+}
+
+// Heralds is a function for the start of a document. It takes a function, which it calls with "popup" or "download" and an address.
+func Heralds() string { return scoped(heraldsScript) + ".listen" }

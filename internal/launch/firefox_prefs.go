@@ -9,6 +9,12 @@ func firefoxPrefs() map[string]any {
 		"browser.sessionhistory.max_total_viewers": 0, "fission.bfcacheInParent": false,
 		// A tab that a page opens gets a window, and so does not hide its opener.
 		"browser.link.open_newwindow": 2,
+		// Each window may raise itself, which is how it gets focus events.
+		"dom.disable_window_flip": false,
+		// Nothing else can stop a script without end, or leave its page.
+		"dom.always_stop_slow_scripts": true, "dom.max_script_run_time": 20, "dom.max_script_run_time.require_critical_input": false,
+		// The protocol does not tell a cookie's partition, so a saved state could not put it back.
+		"network.cookie.cookieBehavior": 0,
 		// Tabs behind another keep their frames and timers.
 		"layout.testing.top-level-always-active": true, "dom.min_background_timeout_value": 0, "dom.timeout.enable_budget_timer_throttling": false,
 		// Without a display the browser would claim to have no mouse, and pages would drop their hover styles.

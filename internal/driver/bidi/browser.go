@@ -35,7 +35,7 @@ type Browser struct {
 	*conn
 	options Options
 	version string
-	// sandbox names drover's isolated world, and the channel of its signals.
+	// sandbox names drover's isolated world.
 	sandbox string
 
 	// mu guards what follows, and the state of every context, page and frame. Events are handled under it.
@@ -131,7 +131,7 @@ func (b *Browser) onEvent(method string, raw wire.Raw) {
 		case "log":
 			b.onLogEntry(decode[logEntry](raw))
 		case "script":
-			b.onSignal(decode[scriptMessage](raw))
+			b.onScriptMessage(decode[scriptMessage](raw))
 		case "input":
 			b.onFileChooser(decode[fileChooser](raw))
 		}
@@ -152,6 +152,8 @@ func (b *Browser) onContextEvent(name string, e contextEvent) {
 			c.onDownloadEnded(e)
 		}
 	case f == nil:
+	case name == "contextDestroyed" && f.parent == nil:
+		f.page.gone(false)
 	case name == "contextDestroyed":
 		f.remove()
 	case name == "userPromptOpened":

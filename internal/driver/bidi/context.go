@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/engine"
 	"github.com/drover-browser/drover/internal/notify"
 )
 
@@ -25,6 +26,7 @@ type userContext struct {
 	*Browser
 	id   string
 	sink driver.Sink
+	size driver.Size
 	// preload and collector are the ids of what the session holds for this context.
 	preload, collector string
 	// opening is held while drover opens a tab, which is how that tab is told from a page's.
@@ -36,6 +38,12 @@ type userContext struct {
 	expected  driver.Sink
 	downloads []download
 	intercept interception
+	// front is the tab that was raised last.
+	front     *page
+	emulation driver.Emulation
+	// origins holds those that have been given the emulated permissions, and initScripts the scripts' ids by name.
+	origins     map[string]bool
+	initScripts map[string]string
 }
 
 // NewContext implements [driver.Browser].
@@ -46,7 +54,7 @@ func (b *Browser) NewContext(ctx context.Context, options driver.ContextOptions,
 	if err := b.do(ctx, "browser.createUserContext", nil, &created); err != nil {
 		return nil, err
 	}
-	c := &userContext{Browser: b, id: created.ID, sink: sink, opening: make(chan struct{}, 1)}
+	c := &userContext{Browser: b, id: created.ID, sink: sink, size: options.Viewport, opening: make(chan struct{}, 1), origins: map[string]bool{}, initScripts: map[string]string{}}
 	b.mu.Update(func() { b.contexts[c.id] = c })
 	if err := c.prepare(ctx, options); err != nil {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpPatience)
@@ -74,9 +82,10 @@ func (c *userContext) prepare(ctx context.Context, options driver.ContextOptions
 		downloads = params{"type": "allowed", "destinationFolder": folder}
 	}
 	preload := c.configure("script.addPreloadScript", params{
-		"functionDeclaration": "signal=>{globalThis.__droverSignal=signal;" + options.Preload + "}",
-		"arguments":           []params{{"type": "channel", "value": params{"channel": c.sandbox}}},
-		"sandbox":             c.sandbox,
+		"functionDeclaration": "(signal,herald)=>{globalThis.__droverSignal=signal;" + raiseAtStart + options.Preload + ";" +
+			engine.Heralds() + `((kind,url)=>herald(kind+" "+url))}`,
+		"arguments": []params{channel(signalChannel), channel(heraldChannel)},
+		"sandbox":   c.sandbox,
 	})
 	collector := c.configure("network.addDataCollector", params{"dataTypes": []string{"request", "response"}, "maxEncodedDataSize": maxBody})
 	calls := []*call{c.configure("browser.setDownloadBehavior", params{"downloadBehavior": downloads})}
@@ -110,7 +119,7 @@ func (c *userContext) open(ctx context.Context, sink driver.Sink) (*page, error)
 	}()
 	c.mu.Update(func() { c.expected = sink })
 	var created contextEvent
-	if err := c.do(ctx, "browsingContext.create", params{"type": "window", "userContext": c.id}, &created); err != nil {
+	if err := c.do(ctx, "browsingContext.create", params{"type": "window", "background": true, "userContext": c.id}, &created); err != nil {
 		return nil, err
 	}
 	var f *frame
@@ -150,7 +159,9 @@ func (c *userContext) Close(ctx context.Context) error {
 		maps.DeleteFunc(c.frames, func(_ driver.FrameID, f *frame) bool { return f.page.context == c })
 	})
 	// These belong to the session, and would outlast the context.
-	c.send("script.removePreloadScript", params{"script": c.preload})
+	for _, id := range append(notify.Read(&c.mu, func() []string { return slices.Collect(maps.Values(c.initScripts)) }), c.preload) {
+		c.removeScript(id)
+	}
 	c.send("network.removeDataCollector", params{"collector": c.collector})
 	return errors.Join(c.Intercept(ctx, false), c.do(ctx, "browser.removeUserContext", params{"userContext": c.id}, nil))
 }

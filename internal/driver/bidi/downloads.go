@@ -22,6 +22,8 @@ func (f *frame) onDownloadStarted(e contextEvent) {
 	if n := f.navigating(e.Navigation); n != nil {
 		n.download = true
 		f.abort(n.id)
+	} else if f.loading == nil {
+		f.page.emit(driver.NavigationAborted{Frame: f.id}) // the one that was heralded
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/drover-browser/drover/internal/driver"
@@ -47,18 +48,20 @@ func (f *frame) remove() {
 		child.remove()
 	}
 	delete(f.page.frames, f.id)
-	if f.parent == nil {
-		f.page.gone(false)
-		return
+	if f.parent != nil {
+		delete(f.parent.children, f)
+		f.page.emit(driver.FrameDetached{Frame: f.id})
 	}
-	delete(f.parent.children, f)
-	f.page.emit(driver.FrameDetached{Frame: f.id})
 }
 
 func (f *frame) onNavigationEvent(name string, e contextEvent) {
 	p := f.page
 	switch name {
 	case "navigationStarted":
+		// One that is handed to another program never ends.
+		if scheme, _, _ := strings.Cut(e.URL, ":"); !slices.Contains([]string{"", "http", "https", "file", "about", "data", "blob", "view-source"}, scheme) {
+			return
+		}
 		f.loading = &navigation{id: e.Navigation, url: e.URL}
 		p.emit(driver.NavigationStarted{Frame: f.id, URL: e.URL})
 	case "navigationCommitted":
@@ -95,6 +98,13 @@ func (f *frame) abort(id string) {
 }
 
 func (f *frame) commit(e contextEvent) {
+	if strings.HasPrefix(e.URL, "about:tabcrashed") {
+		f.page.crash()
+		return
+	}
+	if f.parent == nil {
+		f.page.context.front = f.page // each document raises its window
+	}
 	n := cmp.Or(f.loading, &navigation{id: e.Navigation})
 	committed := driver.DocumentCommitted{Frame: f.id, URL: e.URL, Status: n.status}
 	if address, problem := errorPage(e.URL); problem == "" {
@@ -112,7 +122,7 @@ func (f *frame) commit(e contextEvent) {
 // errorPage reads the address of a page that Firefox shows in place of one that it could not load.
 func errorPage(shown string) (address, problem string) {
 	name, query, _ := strings.Cut(shown, "?")
-	if name != "about:neterror" && name != "about:certerror" && name != "about:blocked" && name != "about:httpsonlyerror" {
+	if !slices.Contains([]string{"about:neterror", "about:certerror", "about:blocked", "about:httpsonlyerror", "about:framecrashed"}, name) {
 		return "", ""
 	}
 	fields, _ := url.ParseQuery(query) // what it could read will do
@@ -126,6 +136,9 @@ func (p *page) Navigate(ctx context.Context, address string) error {
 	err := p.command(ctx, "browsingContext.navigate", params{"context": f.id, "url": address}, nil)
 	refused, isRefused := errors.AsType[*protocolError](err)
 	if err != nil && !isRefused {
+		if ctx.Err() != nil {
+			p.send("script.evaluate", p.inSandbox(f.id, "window.stop()"))
+		}
 		return err
 	}
 	if isRefused && (refused.code != "unknown error" || notify.Read(&p.mu, func() bool { return f.loading == before.loading && f.last == before.last })) {

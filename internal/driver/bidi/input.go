@@ -38,10 +38,11 @@ func (b *batches) add(device string, action params) {
 
 // Input sends the events to the frame itself: those sent to the tab do not reach a frame of another site.
 func (p *page) Input(ctx context.Context, id driver.FrameID, events ...driver.InputEvent) error {
-	f := notify.Read(&p.mu, func() *frame { return p.frames[id] })
+	f, events := p.route(id, events)
 	if f == nil {
 		return driver.ErrNoDocument
 	}
+	id = f.id
 	h := notify.Read(&p.mu, func() hands { return f.hands })
 	if h.unsure {
 		h = hands{}
@@ -67,6 +68,22 @@ func (p *page) Input(ctx context.Context, id driver.FrameID, events ...driver.In
 	h.unsure = err != nil && ctx.Err() == nil
 	p.mu.Update(func() { f.hands = h })
 	return err
+}
+
+// route returns the frame that events go to. A button can be released only in the frame where it was pressed.
+func (p *page) route(id driver.FrameID, events []driver.InputEvent) (*frame, []driver.InputEvent) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, event := range events {
+		e, _ := event.(driver.Mouse)
+		if pressed := p.frames[p.pressedIn]; e.Action == driver.Release && pressed != nil && pressed.id != id && len(events) == 1 {
+			e.InFrame = pressed.hands.at
+			return pressed, []driver.InputEvent{e}
+		} else if e.Action == driver.Press {
+			p.pressedIn = id
+		}
+	}
+	return p.frames[id], events
 }
 
 func (p *page) perform(ctx context.Context, id driver.FrameID, planned batches) (err error) {
@@ -125,7 +142,7 @@ func (h *hands) hold(planned *batches, wanted keys.Modifiers) {
 func (h *hands) key(planned *batches, e driver.Key) error {
 	value, known := keys.WebDriverValue(e.Key)
 	if !known {
-		return fmt.Errorf("press %s: %w", e.Key.Key, errors.ErrUnsupported)
+		return fmt.Errorf("pressing %s is an %w in this browser", e.Key.Key, errors.ErrUnsupported)
 	}
 	switch {
 	case e.Modifier != 0:
@@ -144,3 +161,9 @@ func keyAction(value string, down bool) params {
 	}
 	return params{"type": "keyUp", "value": value}
 }
+
+// OmitsDrop implements [driver.DropOmitter].
+func (*page) OmitsDrop() {}
+
+// MouseStaysInFrame implements [driver.FrameBoundMouse].
+func (*page) MouseStaysInFrame() {}

@@ -118,7 +118,7 @@ func (e *networkEvent) redirects() bool {
 
 func (b *Browser) onNetworkEvent(name string, e networkEvent) {
 	f, id := b.frames[e.Context], e.Request.ID
-	if f == nil {
+	if f == nil || strings.HasPrefix(e.Request.URL, "data:") {
 		if e.Blocked {
 			b.send("network.continueRequest", params{"request": id})
 		}
@@ -132,7 +132,9 @@ func (b *Browser) onNetworkEvent(name string, e networkEvent) {
 			ID: id, Frame: f.id, Method: e.Request.Method, URL: e.Request.URL, Type: e.kind(),
 			Headers: fromHeaders(e.Request.Headers), HasBody: e.Request.BodySize > 0,
 		}
-		n.url = started.URL
+		if n.url = started.URL; started.Type == "document" {
+			p.context.noteOrigin(started.URL)
+		}
 		if p.emit(started); e.Blocked {
 			p.onPaused(started)
 		}

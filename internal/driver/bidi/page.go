@@ -21,6 +21,8 @@ type page struct {
 	title  string
 	// dialogIn is the frame whose dialog is open.
 	dialogIn driver.FrameID
+	// pressedIn is the frame where a mouse button last went down.
+	pressedIn driver.FrameID
 	// choosing is set while file choosers are reported.
 	choosing bool
 	// hidden is set for a tab that drover uses to reach an origin's storage.
@@ -47,9 +49,15 @@ func (p *page) MainFrame() driver.FrameID { return p.main.id }
 func (p *page) emit(event driver.Event) { p.sink(p.ID(), event) }
 
 func (p *page) gone(crashed bool) {
+	p.main.remove()
 	p.closed = true
 	p.context.pages = slices.DeleteFunc(p.context.pages, func(other *page) bool { return other == p })
 	p.emit(driver.PageClosed{Crashed: crashed})
+}
+
+func (p *page) crash() {
+	p.gone(true)
+	p.send("browsingContext.close", params{"context": p.main.id})
 }
 
 // command is do for what concerns the tab, and tells the tab's end from a document's.

@@ -3,6 +3,8 @@ package bidi
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"strings"
 
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/engine"
@@ -37,6 +39,10 @@ func (p *page) evaluate(ctx context.Context, request params) (remoteValue, error
 	}
 	var done evaluation
 	if err := p.command(ctx, method, request, &done); err != nil {
+		// How Firefox fails over a script that has neither a value nor an exception.
+		if refused, ok := errors.AsType[*protocolError](err); ok && strings.Contains(refused.message, "right-hand side of 'in'") {
+			err = &driver.ScriptError{Message: "the browser stopped the script, which had run for too long"}
+		}
 		return remoteValue{}, err
 	}
 	if done.Exception != nil {
@@ -50,6 +56,7 @@ func (p *page) callFunction(ctx context.Context, world params, function string, 
 }
 
 func (p *page) Run(ctx context.Context, id driver.FrameID, expression string) (string, error) {
+	p.claimFocus(ctx)
 	value, err := p.evaluate(ctx, p.inSandbox(id, expression))
 	return value.text(), err
 }
@@ -64,6 +71,7 @@ func (p *page) ChildFrame(ctx context.Context, id driver.FrameID, element string
 }
 
 func (p *page) Evaluate(ctx context.Context, id driver.FrameID, script driver.Script) (json.RawMessage, error) {
+	p.claimFocus(ctx)
 	world := p.world(id, false)
 	request := params{"expression": script.Source, "target": world, "awaitPromise": true}
 	if script.Finish == "" {
@@ -118,8 +126,23 @@ type scriptMessage struct {
 	Source  source      `json:"source"`
 }
 
-func (b *Browser) onSignal(e scriptMessage) {
-	if f := b.frames[e.Source.Context]; f != nil && e.Channel == b.sandbox {
-		f.page.emit(driver.Signal{Payload: e.Data.text()})
+// The channels by which drover's world of a document speaks unasked.
+const (
+	signalChannel = "drover-signal"
+	heraldChannel = "drover-herald"
+)
+
+func channel(name string) params { return params{"type": "channel", "value": params{"channel": name}} }
+
+func (b *Browser) onScriptMessage(e scriptMessage) {
+	f, text := b.frames[e.Source.Context], e.Data.text()
+	switch kind, address, _ := strings.Cut(text, " "); {
+	case f == nil:
+	case e.Channel == signalChannel:
+		f.page.emit(driver.Signal{Payload: text})
+	case e.Channel == heraldChannel && kind == "popup":
+		f.page.emit(driver.PopupRequested{URL: address})
+	case e.Channel == heraldChannel:
+		f.page.emit(driver.NavigationRequested{Frame: f.id})
 	}
 }

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/drover-browser/drover/internal/driver"
@@ -41,6 +43,9 @@ func (c *userContext) Cookies(ctx context.Context) ([]driver.Cookie, error) {
 
 // SetCookies implements [driver.CookieJar].
 func (c *userContext) SetCookies(ctx context.Context, cookies []driver.Cookie) error {
+	if i := slices.IndexFunc(cookies, func(k driver.Cookie) bool { return k.Partition != "" }); i >= 0 {
+		return fmt.Errorf("setting a partitioned cookie, such as %s, is an %w in this browser", cookies[i].Name, errors.ErrUnsupported)
+	}
 	var calls []*call
 	for _, k := range cookies {
 		calls = append(calls, c.send("storage.setCookie", params{"partition": c.partition(), "cookie": cookie{

@@ -14,6 +14,8 @@ func main() {
 		"src/storage/main.ts":        "dist/storage.js",
 		"src/extensions/markdown.ts": "dist/markdown.js",
 		"src/extensions/audit.ts":    "dist/audit.js",
+		"src/drop.ts":                "dist/drop.js",
+		"src/heralds.ts":             "dist/heralds.js",
 		"src/preload.ts":             "dist/preload.js",
 		"src/page/clock.ts":          "dist/clock.js",
 		"src/page/vitals.ts":         "dist/vitals.js",

@@ -1,9 +1,9 @@
 // Carries points from a frame's viewport to its parent's.
-import { box, closest, elementAt, parent, scrollTo } from "./dom.ts";
+import { box, closest, elementAt, isFrame, parent, scrollTo } from "./dom.ts";
 import { arm, type Arming } from "./guard.ts";
 import { isAnimated, isMoving } from "./motion.ts";
 import { covered, notActionable, type Point } from "./points.ts";
-import { elementOf } from "./registry.ts";
+import { elementOf, idOf } from "./registry.ts";
 import { isVisible, overlap, viewport } from "./visibility.ts";
 
 // The linear part of the transforms on the way up. Zoom and the scale property are
@@ -32,6 +32,16 @@ export function outOfFrame({ id, points }: { id: number; points: Point[] }): Poi
     });
     return [outer.left + outer.width / 2 + p.x, outer.top + outer.height / 2 + p.y];
   });
+}
+
+/** The frame at a point of this document's viewport, if any, and the same point in that frame's. */
+export function intoFrame({ point: [x, y] }: { point: Point }): { id?: number; point?: Point } {
+  const frame = elementAt(x, y) as HTMLElement | null;
+  if (!frame || !isFrame(frame)) return {};
+  const id = idOf(frame);
+  const [left, upper] = outOfFrame({ id, points: [[0, 0]] })[0]!;
+  const inner = frameMatrix(frame).inverse().transformPoint({ x: x - left, y: y - upper });
+  return { id, point: [inner.x, inner.y] };
 }
 
 export interface Relay {

@@ -4,7 +4,7 @@ import { aim, arrived } from "./aim.ts";
 import { nextFrame, nextTask } from "./dom.ts";
 import { dragOutcome, dropPoint, watchDrag } from "./drag.ts";
 import { fieldKind, fileInput, focus, focusNow, prepareFill, requireReachable } from "./fields.ts";
-import { outOfFrame, relay } from "./frames.ts";
+import { intoFrame, outOfFrame, relay } from "./frames.ts";
 import { disarm, verdict } from "./guard.ts";
 import { locators } from "./locators.ts";
 import { kit } from "./kit.ts";
@@ -46,6 +46,7 @@ const methods: Record<string, (args: never) => unknown> = {
   holds,
   html,
   insertText,
+  intoFrame,
   isOpen,
   locators,
   legibleSecrets,

@@ -1,0 +1,77 @@
+package drover
+
+import (
+	"fmt"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/engine"
+	"github.com/drover-browser/drover/internal/wire"
+)
+
+// dropping calls the engine's drop.ts in a document. For a browser that drops by itself it does nothing.
+func (op *operation) dropping(d *document, format string, values ...any) (string, error) {
+	if _, needed := op.page.driver.(driver.DropOmitter); !needed {
+		return "null", nil
+	}
+	f, err := op.frameOf(d)
+	if err != nil {
+		return "", err
+	}
+	return op.page.driver.Run(op.ctx, f.id, engine.Drop(fmt.Sprintf(format, values...)))
+}
+
+// letGo releases the button. If that leaves an HTML5 drag hanging, it drops it there, or with a nil at nowhere, and ends it.
+func (op *operation) letGo(from *document, release func() error, at *spot) error {
+	if err := release(); err != nil {
+		return err
+	}
+	cargo, err := op.dropping(from, "carried()")
+	if err != nil || cargo == "null" || !wire.Raw(cargo).IsValid() {
+		return ignoreLeaving(err)
+	}
+	taken := "false"
+	if at != nil {
+		taken, err = op.dropping(at.doc, "drop(%s,[%g,%g])", cargo, at.inFrame[0], at.inFrame[1])
+	}
+	if err == nil {
+		_, err = op.dropping(from, "end(%t)", taken == "true")
+	}
+	return ignoreLeaving(err)
+}
+
+// underPointer follows a point of the tab's viewport into the frames there, for a mouse that would not reach them.
+func (op *operation) underPointer(top *document, at driver.Point) (*document, driver.Point, error) {
+	if _, needed := op.page.driver.(driver.FrameBoundMouse); !needed {
+		return top, at, nil
+	}
+	for d := top; ; {
+		var hit struct {
+			ID    int          `json:"id"`
+			Point driver.Point `json:"point"`
+		}
+		if err := op.callIn(d, "intoFrame", args{"point": at}, &hit); err != nil || hit.ID == 0 {
+			return d, at, err
+		}
+		f, err := op.enter(element{d, hit.ID})
+		if err == nil {
+			d, err = op.call(f, "disarm", nil, nil)
+		}
+		if at = hit.Point; err != nil {
+			return nil, at, err
+		}
+	}
+}
+
+// sendMouse sends the events of one call of [Mouse]. A press by itself may begin a drag, and a release end it.
+func (op *operation) sendMouse(d *document, events []driver.InputEvent) error {
+	send := func() error { return op.input(d, events...) }
+	switch first := events[0].(driver.Mouse); first.Action {
+	case driver.Release:
+		return op.letGo(d, send, &spot{element: element{doc: d}, inFrame: first.InFrame})
+	case driver.Press:
+		if _, err := op.dropping(d, "watch()"); err != nil {
+			return err
+		}
+	}
+	return send()
+}
