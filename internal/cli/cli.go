@@ -19,6 +19,7 @@ import (
 	"github.com/drover-browser/drover/internal/project"
 	"github.com/drover-browser/drover/internal/session"
 	"github.com/drover-browser/drover/internal/textfit"
+	"github.com/drover-browser/drover/internal/watch"
 )
 
 // Commands returns every command: those of the command package, and those that only make sense on a command line.
@@ -66,7 +67,7 @@ func Main(args []string) int {
 	if p.root = project.Root(dir); inv.Name == mcpName {
 		return p.serveMCP(args, inv)
 	}
-	return p.run(context.Background(), inv)
+	return p.runForPerson(inv)
 }
 
 // refuse prints an error of usage.
@@ -91,7 +92,6 @@ func (p *program) run(ctx context.Context, inv *command.Invocation) int {
 	if c.Place == command.InCaller || inv.Options.Ephemeral {
 		return p.runHere(ctx, inv)
 	}
-	// No signal is caught: an interrupt ends this process, and the daemon cancels the command when the socket closes.
 	var out command.Output
 	address, err := daemon.Locate(p.root, os.Getenv)
 	if err == nil {
@@ -110,7 +110,10 @@ func (p *program) run(ctx context.Context, inv *command.Invocation) int {
 func (p *program) runHere(ctx context.Context, inv *command.Invocation) (exit int) {
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	host := &command.Host{Commands: p.caller.Commands, Sessions: &session.Manager{Root: p.root}, Caller: p.caller, Progress: p.progress}
+	sessions := &session.Manager{Root: p.root}
+	view := watch.New(sessions)
+	defer view.Stop()
+	host := &command.Host{Commands: p.caller.Commands, Sessions: sessions, View: view, Caller: p.caller, Progress: p.progress}
 	defer func() {
 		if err := host.Sessions.Close(context.WithoutCancel(ctx)); err != nil && exit == 0 {
 			exit = p.print(command.Respond(nil, err).Output(p.asText))

@@ -55,6 +55,8 @@ type Spec struct {
 	Afresh bool
 	// StartsDaemon makes a command that runs InDaemon start it.
 	StartsDaemon bool
+	// AnswersInterrupt is set for a command that has a result when it is interrupted, which its caller waits for.
+	AnswersInterrupt bool
 	// Reports is set for a command whose result is given beside its error.
 	Reports bool
 }
@@ -106,6 +108,7 @@ func All() Set {
 		Group("Logins", stateCommands(), cookieCommands(), storageCommands(), passkeyCommands()),
 		Group("Network", logCommands(), netCommands(), fetchCommands(), mockCommands()),
 		Group("Test", testCommands()),
+		Group("With a person", watchCommands(), annotateCommands()),
 		Group("Sessions", scriptCommands(), sessionCommands(), attachCommands()),
 		Group("Set up", setupCommands(), licenseCommands()),
 	)

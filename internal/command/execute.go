@@ -10,6 +10,7 @@ import (
 
 	"github.com/drover-browser/drover"
 	"github.com/drover-browser/drover/internal/session"
+	"github.com/drover-browser/drover/internal/watch"
 )
 
 // Host is the process that runs commands.
@@ -18,6 +19,8 @@ type Host struct {
 	Sessions *session.Manager
 	// Daemon is nil in any process but the daemon.
 	Daemon Daemon
+	// View is nil where nobody could watch, as in a test run.
+	View *watch.View
 	// Caller and Progress are nil in the daemon. Progress takes what a long command prints as it goes.
 	Caller   *Caller
 	Progress io.Writer
@@ -112,7 +115,7 @@ func (h *Host) Step(ctx context.Context, s *session.Session, inv *Invocation) Re
 	env := &Env{Host: h, Options: &inv.Options, Session: s}
 	ctx, env.Outcome = drover.Record(drover.WithSettings(ctx, inv.Options.settings()))
 	succeeded := env.record(ctx, c, inv)
-	response := Respond(c.invoke(ctx, env, inv))
+	response := Respond(c.invokeInView(ctx, env, inv))
 	if response.Error != nil {
 		if response.Error.Code == drover.BrowserLost {
 			s.TakeLoss(ctx) // this error has told it

@@ -28,10 +28,18 @@ const startPatience = 10 * time.Second
 // ErrNotRunning is what Send gives for a command that does not start the daemon, when there is none.
 var ErrNotRunning = errors.New("no daemon is running")
 
+// ErrWindUp, as the cause of a context's end, makes Send interrupt the command and still wait for its answer.
+var ErrWindUp error = windUp{}
+
+type windUp struct{}
+
+func (windUp) Error() string { return "interrupted" }
+func (windUp) Unwrap() error { return context.Canceled }
+
 // Send runs a command in the daemon, starting that first if start is set. A command is never sent twice.
 // Ending ctx cancels it.
 func (a Address) Send(ctx context.Context, inv *command.Invocation, asText, start bool) (command.Output, error) {
-	line, err := json.Marshal(request{Build: version.Build(), Force: inv.Name == "daemon stop", Text: asText, Invocation: inv})
+	line, err := json.Marshal(request{Build: version.Build(), Force: inv.Name == "daemon stop", Text: asText, Listens: command.Notices(ctx) != nil, Invocation: inv})
 	if err != nil {
 		return command.Output{}, err
 	}
@@ -59,11 +67,19 @@ func (a Address) Send(ctx context.Context, inv *command.Invocation, asText, star
 	}
 }
 
-func exchange(ctx context.Context, conn net.Conn, line []byte) (r reply, out command.Output, err error) {
+func exchange(ctx context.Context, conn *net.UnixConn, line []byte) (r reply, out command.Output, err error) {
 	defer conn.Close()
-	defer context.AfterFunc(ctx, func() { _ = conn.Close() })() // this is what cancels the command
+	defer context.AfterFunc(ctx, func() { // this is what cancels the command
+		if !errors.Is(context.Cause(ctx), ErrWindUp) || errors.Join(conn.CloseWrite(), conn.SetReadDeadline(time.Now().Add(clientPatience))) != nil {
+			_ = conn.Close()
+		}
+	})()
+	in := bufio.NewReaderSize(conn, 32<<10)
 	if _, err = conn.Write(line); err == nil {
-		r, out, err = readReply(bufio.NewReaderSize(conn, 32<<10))
+		r, out, err = readReply(in)
+	}
+	for tell := command.Notices(ctx); err == nil && r.Notice != "" && tell != nil; r, out, err = readReply(in) {
+		tell(r.Notice)
 	}
 	switch {
 	case err == nil:
@@ -75,7 +91,7 @@ func exchange(ctx context.Context, conn net.Conn, line []byte) (r reply, out com
 		WithHint("its sessions are gone; `go URL` starts afresh")
 }
 
-func (a Address) connect(ctx context.Context, start bool, deadline time.Time) (net.Conn, error) {
+func (a Address) connect(ctx context.Context, start bool, deadline time.Time) (*net.UnixConn, error) {
 	for pause := time.Duration(0); ; pause = min(2*pause+time.Millisecond, 50*time.Millisecond) {
 		if err := a.trust(); err != nil {
 			return nil, err

@@ -17,6 +17,7 @@ import (
 	"github.com/drover-browser/drover/internal/launch"
 	"github.com/drover-browser/drover/internal/session"
 	"github.com/drover-browser/drover/internal/version"
+	"github.com/drover-browser/drover/internal/watch"
 )
 
 // IdleLimit is how long a daemon lives without use.
@@ -54,7 +55,7 @@ func (a Address) Serve(ctx context.Context, commands command.Set, ready io.Write
 	}
 	s := &server{claim: claimed, build: version.Build(), started: time.Now()}
 	sessions := &session.Manager{Root: a.Root, Ended: a.takeLedger(), OnChange: s.noteSessions}
-	s.host = command.Host{Commands: commands, Sessions: sessions, Daemon: s}
+	s.host = command.Host{Commands: commands, Sessions: sessions, View: watch.New(sessions), Daemon: s}
 	s.stop = sync.OnceValue(s.shutDown)
 	s.mu.Lock()
 	s.rest = time.AfterFunc(idleLimit, debug.FreeOSMemory)
@@ -87,7 +88,7 @@ func (s *server) noteSessions(names []string) {
 }
 
 func (s *server) leaveIfIdle(idleLimit time.Duration) {
-	watched := s.host.Sessions.IsWatched()
+	watched := s.host.Sessions.IsWatched() || s.host.View.Viewers() > 0
 	s.mu.Lock()
 	stay := s.busy > 0 || watched
 	if s.stopping = s.stopping || !stay; stay {
@@ -119,6 +120,7 @@ func (s *server) shutDown() error {
 	s.writeLedger(s.farewell, inUse)
 	s.mu.Unlock()
 	defer s.release()
+	defer s.host.View.Stop()
 	return s.host.Sessions.Close(context.Background())
 }
 
@@ -199,5 +201,10 @@ func (s *server) execute(conn net.Conn, in *bufio.Reader, req *request) command.
 		_, _ = io.Copy(io.Discard, in) // until the client hangs up, or serve does
 		cancel()
 	}()
+	if req.Listens {
+		ctx = command.WithNotices(ctx, func(notice string) {
+			_ = writeReply(conn, reply{Notice: notice}, command.Output{}, true) // the client may have gone
+		})
+	}
 	return s.host.Execute(ctx, req.Invocation).Output(req.Text)
 }

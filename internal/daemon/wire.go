@@ -18,12 +18,15 @@ func errTooLarge() error {
 }
 
 // request is one line of JSON. A connection carries one, and closing it cancels that.
+// A client that closes only its sending half still gets the reply.
 // Every version keeps build, so that any client can deal with any daemon.
 type request struct {
 	Build string `json:"build"`
 	// Force makes a daemon of another build stop even when it is in use.
-	Force      bool                `json:"force,omitempty"`
-	Text       bool                `json:"text,omitempty"`
+	Force bool `json:"force,omitempty"`
+	Text  bool `json:"text,omitempty"`
+	// Listens asks for the command's notices, each in a reply of its own before the last.
+	Listens    bool                `json:"listens,omitempty"`
 	Invocation *command.Invocation `json:"invocation"`
 }
 
@@ -35,6 +38,9 @@ type reply struct {
 	Stderr   string   `json:"stderr,omitempty"`
 	Follows  bool     `json:"follows,omitempty"`
 	Pictures []string `json:"pictures,omitempty"`
+
+	// Notice is what the command says while it runs. Another reply follows.
+	Notice string `json:"notice,omitempty"`
 
 	// Other is the daemon's build, when that is not the client's. Nothing has run.
 	Other string `json:"other,omitempty"`

@@ -1,0 +1,101 @@
+package command
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/drover-browser/drover/internal/secret"
+	"github.com/drover-browser/drover/internal/textfit"
+)
+
+// invokeInView runs a command of a session. While there is a live view, that logs it, and refuses one
+// that would change the page under a person's hands.
+func (c *Command) invokeInView(ctx context.Context, env *Env, inv *Invocation) (result *Result, err error) {
+	if !env.View.IsStarted() || c.Name == scriptCommand {
+		return c.invoke(ctx, env, inv)
+	}
+	mask := func(text string) string {
+		if current := env.Session.Current(); current != nil {
+			text = current.Mask(text)
+		}
+		return textfit.Cut(secret.Text(text), 300)
+	}
+	words, withheld := c.publicWords(inv)
+	end := env.View.Log(env.Session, c.Name, mask(words))
+	if c.Effect == Acts || (c.Effect == Moves && !strings.HasPrefix(c.Name, "wait")) {
+		err = env.View.Admit(env.Session)
+	}
+	if err == nil {
+		result, err = c.invoke(ctx, env, inv)
+	}
+	failure, outcome, remark := asError(err), env.Outcome, ""
+	if failure == nil && result != nil {
+		failure = result.Negative
+	}
+	switch {
+	case failure != nil && withheld: // the message may quote what was withheld
+		remark = string(failure.Code)
+	case failure != nil:
+		remark = string(failure.Code) + ": " + failure.Message
+	case outcome.Navigated != "":
+		remark = "went to " + outcome.Navigated
+	case outcome.Field != nil && (outcome.Field.Secret || slices.Contains(strings.Fields(words), "--from-env")):
+		remark = "holds " + secret.Mask
+	case outcome.Field != nil:
+		remark = "holds " + textfit.Quote(outcome.Field.Value)
+	}
+	end(failure == nil, mask(remark))
+	return result, err
+}
+
+// publicWords writes a command's arguments for the log. Free text may be a password, so it is
+// withheld unless its type or its command says that it is not.
+func (c *Command) publicWords(inv *Invocation) (line string, withheld bool) {
+	args := c.newArgs()
+	if json.Unmarshal(inv.Args, args) != nil {
+		return "", true
+	}
+	harmless := slices.Contains([]string{"handoff", "snapshot", "select", "attr", "expect title", "expect url", "page select", "page close"}, c.Name)
+	var words []string
+	for _, p := range paramsOf(args) {
+		if p.field.IsZero() || (p.Default != "" && fmt.Sprint(p.field) == p.Default) {
+			continue
+		}
+		if !p.Positional {
+			words = append(words, "--"+p.Name)
+		}
+		if p.Type() == "boolean" {
+			continue
+		}
+		value := reflect.Indirect(p.field)
+		word := strings.Trim(fmt.Sprint(value), "[]")
+		if !p.Repeats() {
+			word = fmt.Sprint(value)
+		}
+		switch typed := value.Interface().(type) {
+		case Target, Path, OutputPath, []Path, int, float64:
+		case URL:
+			word = secret.URL(word)
+		case Duration:
+			word = time.Duration(typed).String()
+		case Size:
+			word = fmt.Sprintf("%dx%d", typed.Width, typed.Height)
+		case Key: // single characters, one after another, spell a text
+			if utf8.RuneCountInString(strings.TrimPrefix(word, "Shift+")) == 1 {
+				word, withheld = "…", true
+			}
+		default:
+			if !harmless && p.Enum == nil && p.Name != "from-env" && p.Name != "submit" {
+				word, withheld = "…", true
+			}
+		}
+		words = append(words, word)
+	}
+	return strings.Join(words, " "), withheld
+}

@@ -1,0 +1,91 @@
+// Shows the state.
+import { byId, make, setText, showList } from "./dom.ts";
+import type { Dialog, Entry, Send, State } from "./protocol.ts";
+
+/** A request invites input, so the first press or key takes over by itself. */
+export const mayOperate = (state: State): boolean => state.tab !== "" && (state.control === "you" || (state.request !== null && state.control === ""));
+
+function choice(className: string, current: boolean, choose: () => void, ...content: (Node | string)[]): HTMLElement {
+  const button = make("button", className, ...content);
+  button.ariaCurrent = String(current);
+  button.addEventListener("click", choose);
+  return button;
+}
+
+function renderLists(state: State, send: Send): void {
+  const sessions = state.sessions.map((session) => ({ ...session, current: session.name === state.session }));
+  showList(byId("sessions"), sessions, ({ name, tabs, asking, busy, current }) => {
+    const note = asking ? "needs you" : `${tabs || "no"} ${tabs === 1 ? "tab" : "tabs"}`;
+    const mood = asking ? "asking" : busy ? "running" : tabs ? "ok" : "";
+    return choice("session", current, () => send({ do: "session", session: name }), make("i", `dot ${mood}`), name, " ", make("small", mood, note));
+  });
+  const tabs = state.tabs.map((tab) => ({ ...tab, current: tab.id === state.tab, active: tab.id === state.activeTab && state.tabs.length > 1 }));
+  showList(byId("tabs"), tabs, ({ id, url, title, current, active }) => {
+    const tab = choice("tab", current, () => send({ do: "tab", tab: id }), make("span", "", title || url || "New tab"), ...(active ? [" ", make("small", "", "active")] : []));
+    tab.title = url;
+    return tab;
+  });
+}
+
+function logLine({ started, command, words, state, remark, durationMs }: Entry): HTMLElement {
+  const took = state === "running" ? "running" : durationMs < 1000 ? `${durationMs} ms` : `${(durationMs / 1000).toFixed(1)} s`;
+  const line = make("li", state, make("i", `dot ${state}`), make("code", "", make("b", "", command), " ", words), make("small", "", took));
+  if (remark) line.append(make("p", "", remark));
+  line.title = new Date(started).toLocaleTimeString();
+  return line;
+}
+
+function renderLog(entries: Entry[]): void {
+  const log = byId("log");
+  const following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
+  showList(log, entries, logLine);
+  if (following) log.scrollTop = log.scrollHeight;
+  byId("no-log").hidden = entries.length > 0;
+}
+
+function renderControl({ request, control, tab }: State): void {
+  const handsBack = request ? !request.inPage : control === "you";
+  byId("banner").className = request ? "asking" : control;
+  byId("banner").hidden = !request && !control;
+  setText("heading", request ? request.message || "The session is waiting for you." : control === "you" ? "You have control." : "Another window has control.");
+  let advice = "Commands that would change the page are refused until you hand back.";
+  if (control === "other") advice = "Take over to use the page from here.";
+  else if (request) advice = request.inPage ? "Use the page below, then press Done in its bar." : "Click and type in the page below, then hand back.";
+  setText("advice", advice);
+  byId("hand-back").hidden = !handsBack || control === "other";
+  byId("take").hidden = control === "you" || (request !== null && control === "");
+  (byId("take") as HTMLButtonElement).disabled = tab === "";
+}
+
+let shownDialog = "";
+
+function renderDialog(dialog: Dialog | null, operable: boolean): void {
+  const [form, answer] = [byId("dialog"), byId("answer") as HTMLInputElement];
+  form.hidden = !dialog;
+  (byId("dialog-fields") as HTMLFieldSetElement).disabled = !operable;
+  const key = JSON.stringify([dialog, operable]);
+  const isNew = key !== shownDialog;
+  shownDialog = key;
+  if (!dialog || !isNew) return;
+  setText("dialog-message", dialog.type === "beforeunload" ? "Leave this page? Changes may not be saved." : dialog.message);
+  answer.hidden = dialog.type !== "prompt";
+  answer.value = dialog.default ?? "";
+  byId("dismiss").hidden = dialog.type === "alert";
+  if (operable) (answer.hidden ? byId("accept") : answer).focus();
+  answer.select();
+}
+
+export function render(state: State, send: Send): void {
+  const operable = mayOperate(state);
+  document.title = `${state.sessions.some((session) => session.asking) ? "● Needs you · " : ""}${state.project} · drover`;
+  document.body.classList.toggle("operable", operable);
+  setText("project", state.project);
+  renderLists(state, send);
+  setText("address", state.tabs.find((tab) => tab.id === state.tab)?.url ?? "");
+  for (const id of ["back", "forward", "reload"]) (byId(id) as HTMLButtonElement).disabled = !operable;
+  renderControl(state);
+  renderDialog(state.dialog, operable);
+  renderLog(state.log);
+  setText("problem", state.problem);
+  setText("empty", state.tab ? "" : state.tabs.length ? "No tab is active. Choose one above." : "No page is open. One appears here after “drover go URL”.");
+}
