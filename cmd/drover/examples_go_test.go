@@ -59,6 +59,7 @@ func runGoExamples(t *testing.T, page string, p *scratchProject, examples []exam
 	}
 	write("go.mod", "module example\n\ngo 1.26.0\n")
 	write("go.work", fmt.Sprintf("go 1.26.0\n\nuse .\nuse %q\n", root))
+	p.env = append(p.env, "CGO_ENABLED=0") // with -trimpath, this reuses what `make build` compiled
 	tested := false
 	for _, e := range examples {
 		name := fmt.Sprintf("line%d_test.go", e.line)
@@ -72,11 +73,11 @@ func runGoExamples(t *testing.T, page string, p *scratchProject, examples []exam
 			t.Fatalf("%s:%d: %v", page, e.line, err)
 		}
 		if write(name, string(complete)); isProgram {
-			p.run(t, "go", "run", "./"+filepath.Dir(name))
+			p.run(t, "go", "run", "-trimpath", "./"+filepath.Dir(name))
 		}
 		tested = tested || !isProgram
 	}
 	if tested {
-		p.run(t, "go", "test", "-count=1", ".")
+		p.run(t, "go", "test", "-trimpath", "-vet=off", "-count=1", ".")
 	}
 }

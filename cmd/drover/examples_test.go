@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/drover-browser/drover/internal/axe"
 	"github.com/drover-browser/drover/internal/testbed"
 )
 
@@ -108,7 +109,11 @@ func (e example) parse() error {
 func runExamples(t *testing.T, page string, examples []example) {
 	address := strings.TrimPrefix(newShop(t).Base, "http://")
 	toShop := strings.NewReplacer(shopAddress, address, "127.0.0.1:3000", address)
-	p := newScratchProject(t, "DROVER_OUTPUT=pretty", "APP_PASSWORD=correct-horse")
+	axeCore, err := filepath.Abs(repository + "/node_modules/axe-core")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := newScratchProject(t, "DROVER_OUTPUT=pretty", "APP_PASSWORD=correct-horse", axe.DirVariable+"="+axeCore)
 	var output string
 	var programs []example
 	for _, e := range examples {

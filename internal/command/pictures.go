@@ -1,7 +1,6 @@
 package command
 
 import (
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -9,38 +8,30 @@ import (
 	"github.com/drover-browser/drover"
 )
 
-// pictureKeys are the keys, of a result or of an error's detail, under which a command names the files that it wrote.
-// No key that holds a page's text belongs here, or a page could have any picture on the machine shown.
-var pictureKeys = []string{"path", "paths", "picture", "diffPath"}
-
-// pictures lists the PNG files that a command, or the steps of a script, wrote.
+// pictures lists the PNG files that a command, or the steps of a script, wrote. It looks only under keys
+// that never hold a page's text, or a page could have any picture on the machine shown.
 func pictures(r *Result, e *drover.Error) (paths []string) {
-	add := func(found ...string) {
+	add := func(value any) {
+		found, _ := value.([]string)
+		if one := reflect.ValueOf(value); one.Kind() == reflect.String {
+			found = []string{one.String()}
+		}
 		for _, path := range found {
 			if strings.HasSuffix(path, ".png") && !slices.Contains(paths, path) {
 				paths = append(paths, path)
 			}
 		}
 	}
-	values := map[string]any{}
 	if e != nil {
-		maps.Copy(values, e.Detail)
+		add(e.Detail["diff"])
 	}
 	if r != nil {
-		for _, f := range r.fields {
-			values[f.key] = f.value
+		add(r.Get("path"))
+		add(r.Get("paths"))
+		steps, _ := r.Get("steps").([]StepReport)
+		for _, step := range steps {
+			add(pictures(step.Result, step.Error))
 		}
-	}
-	for _, key := range pictureKeys {
-		if list, ok := values[key].([]string); ok {
-			add(list...)
-		} else if value := reflect.ValueOf(values[key]); value.Kind() == reflect.String {
-			add(value.String())
-		}
-	}
-	steps, _ := values["steps"].([]StepReport)
-	for _, step := range steps {
-		add(pictures(step.Result, step.Error)...)
 	}
 	return paths
 }

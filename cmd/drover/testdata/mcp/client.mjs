@@ -83,6 +83,9 @@ try {
   assert.deepEqual(shot.pictures, [{ type: "image", mimeType: "image/png", data: readFileSync(shot.text, "base64") }]);
   assert.equal((await answers("batch", { script: "screenshot -o a.png\nscreenshot --selector h1 -o b.png" }, /b\.png/)).pictures.length, 2);
   assert.deepEqual((await answers("eval", { js: `({path: ${JSON.stringify(shot.text)}})` }, /\.png/)).pictures, []);
+  await answers("expect", { that: "screenshot", name: "form", update: true }, /form\.png/);
+  await answers("fill", { target: email, value: "another text" }, /another/);
+  assert.equal((await fails("expect", { that: "screenshot", name: "form", timeout: 2000 }, /-diff\.png/)).pictures.length, 1);
   await answers("eval", { js: "document.body.style.height = '9000px'" }, /9000/);
   assert.deepEqual((await answers("screenshot", { full_page: true }, /too large for a model/)).pictures, []);
 
