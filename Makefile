@@ -1,6 +1,6 @@
 export CGO_ENABLED ?= 0
 
-.PHONY: build demo test setup lint generate
+.PHONY: build demo test setup lint generate release
 
 build:
 	go build -trimpath -o bin/drover ./cmd/drover
@@ -27,3 +27,6 @@ generate:
 
 lint: node_modules
 	scripts/lint
+
+release: build
+	packaging/release
