@@ -141,7 +141,11 @@ func (a *auditor) audit(d *document, scope args) (*audited, error) {
 func (a *auditor) enter(owner element) (d *document, err error) {
 	a.op.briefly(max(a.op.settings.Timeout, framePatience), func(side *operation) {
 		var f *frame
-		if f, err = side.enter(owner); err == nil {
+		if f, err = side.enter(owner); err != nil {
+			return
+		}
+		// Until then it holds a blank document, which would pass.
+		if err = side.page.context.mu.Until(side.ctx, func() bool { return !f.isNavigating() }); err == nil {
 			d, err = side.call(f, "metrics", nil, nil)
 		}
 	})

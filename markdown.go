@@ -1,6 +1,11 @@
 package drover
 
-import "context"
+import (
+	"context"
+	"strings"
+
+	"github.com/drover-browser/drover/internal/secret"
+)
 
 // MarkdownOptions say what to convert.
 type MarkdownOptions struct {
@@ -9,11 +14,23 @@ type MarkdownOptions struct {
 	Main bool
 }
 
-// ReadMarkdown returns the first match as Markdown, with tables, code and absolute links.
-// It is what is rendered, shadow roots included and secrets masked.
-func (l Locator) ReadMarkdown(ctx context.Context, options MarkdownOptions) (markdown Excerpt, err error) {
+// ReadMarkdown returns the first match as Markdown, with tables, code and absolute links. It is what is rendered,
+// shadow roots included. Secret fields are always masked, and credentials in links unless revealed.
+func (l Locator) ReadMarkdown(ctx context.Context, options MarkdownOptions, how ...ReadOption) (markdown Excerpt, err error) {
 	with := options.args()
 	with["main"] = options.Main
-	err = l.read(ctx, "md", "markdown", with, &markdown)
+	if err = l.read(ctx, "md", "markdown", with, &markdown); !reveals(how) {
+		markdown.Text = maskLinks(markdown.Text)
+	}
 	return markdown, err
+}
+
+func maskLinks(markdown string) string {
+	const opening = "](http"
+	parts := strings.Split(markdown, opening)
+	for i := 1; i < len(parts); i++ {
+		address, _, _ := strings.Cut(parts[i], ")")
+		parts[i] = strings.TrimPrefix(secret.URL("http"+address), "http") + parts[i][len(address):]
+	}
+	return strings.Join(parts, opening)
 }

@@ -31,6 +31,7 @@ func setUp(env *testscript.Env) error {
 	env.Setenv("BASE", site.Base)
 	env.Setenv("OTHER", site.Other)
 	env.Setenv("HOME", env.WorkDir)
+	env.Setenv("DROVER_AXE_DIR", testbed.NodeModule("axe-core"))
 	env.Setenv("DROVER_BROWSER_ARGS", testbed.LoopbackOnly)
 	env.Setenv("DROVER_TIMEOUT", "20s") // for a busy machine; what should fail gives its own
 	env.Setenv("GORACE", "atexit_sleep_ms=0")

@@ -11,6 +11,7 @@ import (
 type markdownArgs struct {
 	excerptArgs
 	Main bool `flag:"main" help:"only the article, without navigation, sidebars, header and footer"`
+	revealFlag
 }
 
 type pdfArgs struct {
@@ -24,7 +25,7 @@ func documentCommands() Set {
 	return Set{
 		Define(Spec{Name: "md", Summary: "Read the page or an element as Markdown, with tables, code and absolute links.", Examples: []string{"md --main", "md table -o prices.md"}},
 			OnElement(func(ctx context.Context, _ *Env, l drover.Locator, a *markdownArgs) (*Result, error) {
-				got, err := l.ReadMarkdown(ctx, drover.MarkdownOptions{Span: a.Span(), Main: a.Main})
+				got, err := l.ReadMarkdown(ctx, drover.MarkdownOptions{Span: a.Span(), Main: a.Main}, a.options()...)
 				if err != nil {
 					return nil, err
 				}

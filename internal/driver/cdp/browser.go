@@ -31,6 +31,7 @@ type Browser struct {
 	contexts  map[string]*browserContext
 	pages     map[string]*page
 	downloads map[string]*page
+	scratch   scratchTabs
 	// usesProfile is set by [Browser.UseProfile].
 	usesProfile bool
 }
@@ -146,8 +147,7 @@ func (b *Browser) onEvent(_ *session, method string, raw wire.Raw) {
 func (b *Browser) onAttached(a attachment) {
 	c := notify.Read(&b.mu, func() *browserContext { return cmp.Or(b.contexts[a.Target.ContextID], b.contexts[""]) })
 	switch {
-	case a.Target.URL == b.scratchURL():
-		b.conn.addSession(a.SessionID, func(*session, string, wire.Raw) {}).send("Runtime.runIfWaitingForDebugger", nil)
+	case b.holdIfScratch(a):
 	case c != nil && a.Target.Type == "page" && a.Target.Subtype == "":
 		c.addPage(a)
 	case c != nil && strings.HasSuffix(a.Target.Type, "worker"):

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/drover-browser/drover/internal/driver"
@@ -13,20 +14,56 @@ import (
 // The icon keeps the browser from asking the site for one.
 const blankDocument = `<!doctype html><link rel="icon" href="data:,">`
 
-// scratchURL is where a tab starts that is this connection's own business.
-func (b *Browser) scratchURL() string { return "about:blank#" + b.world }
+// scratchTabs are this connection's own business. The browser announces a tab before it says which one
+// it has made, so while one is being opened, any tab that might be it has to wait.
+type scratchTabs struct {
+	opening int
+	waiting []attachment
+	ids     []string
+}
+
+// holdIfScratch reports whether the target is, or may be, a scratch tab.
+func (b *Browser) holdIfScratch(a attachment) (held bool) {
+	s, ours := &b.scratch, false
+	b.mu.Lock()
+	if ours = slices.Contains(s.ids, a.Target.TargetID); !ours && s.opening > 0 && a.Target.Type == "page" && a.Target.OpenerID == "" {
+		s.waiting, held = append(s.waiting, a), true
+	}
+	b.mu.Unlock()
+	if ours {
+		b.conn.addSession(a.SessionID, func(*session, string, wire.Raw) {}).send("Runtime.runIfWaitingForDebugger", nil)
+	}
+	return ours || held
+}
+
+// openScratch cannot be interrupted, since that would leave the tab behind.
+func (c *browserContext) openScratch(ctx context.Context) (tab attachment, closeTab func() error, err error) {
+	b, s := c.browser, &c.browser.scratch
+	ctx = context.WithoutCancel(ctx)
+	b.mu.Update(func() { s.opening++ })
+	err = b.root.do(ctx, "Target.createTarget", c.scoped(params{"url": "about:blank", "background": true}), &tab)
+	var waiting []attachment
+	b.mu.Update(func() {
+		s.opening, s.ids, waiting, s.waiting = s.opening-1, append(s.ids, tab.TargetID), s.waiting, nil
+	})
+	for _, a := range waiting {
+		b.onAttached(a)
+	}
+	id := tab.TargetID
+	return tab, func() error {
+		defer b.mu.Update(func() { s.ids = slices.DeleteFunc(s.ids, func(other string) bool { return other == id }) })
+		return b.root.do(ctx, "Target.closeTarget", params{"targetId": id}, nil)
+	}, err
+}
 
 // VisitOrigins implements [driver.OriginVisitor].
 func (c *browserContext) VisitOrigins(ctx context.Context, origins []string, visit func(string, func(string) (string, error)) error) (err error) {
 	b := c.browser
-	var tab attachment
-	// An interrupt must not leave the tab behind.
-	if err := b.root.do(context.WithoutCancel(ctx), "Target.createTarget", c.scoped(params{"url": b.scratchURL(), "background": true}), &tab); err != nil {
+	tab, closeTab, err := c.openScratch(ctx)
+	if err != nil {
 		return err
 	}
-	defer func() {
-		err = errors.Join(err, b.root.do(context.WithoutCancel(ctx), "Target.closeTarget", params{"targetId": tab.TargetID}, nil))
-	}()
+	defer func() { err = errors.Join(err, closeTab()) }()
 	if err := b.root.do(ctx, "Target.attachToTarget", params{"targetId": tab.TargetID, "flatten": true}, &tab); err != nil {
 		return err
 	}

@@ -1,0 +1,111 @@
+package conformance_test
+
+import (
+	"bytes"
+	"flag"
+	"html"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	"pgregory.net/rapid"
+
+	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/testbed"
+)
+
+func (b *bed) markdown(l drover.Locator, options drover.MarkdownOptions) string {
+	b.t.Helper()
+	got, err := l.ReadMarkdown(b.ctx, options)
+	b.ok(err)
+	return strings.ReplaceAll(got.Text, b.site.Base, "BASE")
+}
+
+func (b *bed) setBody(markup string) {
+	b.t.Helper()
+	_, err := b.Eval(b.ctx, `html => document.body.setHTMLUnsafe(html)`, markup)
+	b.ok(err)
+}
+
+func TestMarkdownKeepsAPagesStructure(t *testing.T) {
+	t.Parallel()
+	b := open(t, "")
+	// In what is wanted, ' stands for a backtick.
+	for markup, want := range map[string]string{
+		`<h2>Fees <a href="#fees">¶</a></h2><p>See <a href="/a b(1)"><code>pay()</code></a>, <b>now </b><i>or</i> <s>never</s>.<br>Bye`: "## Fees\n\nSee ['pay()'](BASE/a%20b%281%29), **now** *or* ~~never~~.\\\nBye",
+		"<div class=highlight-go><pre>a := `x`\n\n  <b>b</b> &lt; ```</pre></div>":                                                      "''''go\na := 'x'\n\n  b < '''\n''''",
+		`<pre><code class=language-js><div>one</div><div>two</div></code></pre>`:                                                        "'''js\none\ntwo\n'''",
+		`<ol start=9><li>a<ul><li>b<li><input type=checkbox checked>c</ul><li><p>d<p>e</ol>`:                                            "9. a\n   - b\n   - [x] c\n10. d\n\n    e",
+		`<table><caption>Fees</caption><tr><th>A<th>B<th>C<tr><td rowspan=2>1|2<td colspan=2>x<br>y<tr hidden><tr><td>p<td>q</table>`:   "Fees\n\n| A | B | C |\n| --- | --- | --- |\n| 1\\|2 | x<br>y |  |\n| 1\\|2 | p | q |",
+		`<table><tr><td><h1>Laid out</h1><td>Side</table>`:                                                                              "# Laid out\n\nSide",
+		`<blockquote><p>a<p>b</blockquote><hr>`:                                                                                         "> a\n>\n> b\n\n***",
+		`<a href=/card><img src=/i.png alt=""><h3>Card</h3><p>Blurb</p></a>`:                                                            "### [Card](BASE/card)\n\nBlurb",
+		`<a href="javascript:go()">Go</a> <img src="data:," alt=Dot> <img src=/i.png alt="A [b]">`:                                      "Go Dot ![A \\[b\\]](BASE/i.png)",
+		`<p hidden>a</p><p style="visibility:hidden">b</p><style>p{}</style><details><summary>More</summary>c</details>`:                "More\n\nc",
+		`<div><template shadowrootmode=open><h2>Hi <slot></slot></h2></template>Ada</div>`:                                              "## Hi Ada",
+		`<input value=Ada> <input name=api_key value=k-123> <a href="/out?token=t-123">Out</a>`:                                         "Ada \\[secret\\] [Out](BASE/out?token=[secret])",
+		`<p># no<p>1. no<p>snake_case *no* &lt;b&gt;`:                                                                                   "\\# no\n\n1\\. no\n\nsnake_case \\*no\\* \\<b>",
+	} {
+		b.setBody(markup)
+		if got := b.markdown(b.Root(), drover.MarkdownOptions{}); got != strings.ReplaceAll(want, "'", "`") {
+			t.Errorf("%s gave\n%s\nwant\n%s", markup, got, want)
+		}
+	}
+}
+
+func TestMarkdownOfTheArticleAFrameAndASpan(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<header>Site</header><nav>Menu</nav><main><header><h1>Story</h1></header><aside>Advert</aside><p>Text</p></main>
+		<footer>Legal</footer><iframe title=Map src="{{other}}/inner"></iframe>`, "/inner", `<h2>Inside</h2>`)
+	b.has(b.markdown(b.Root(), drover.MarkdownOptions{}), "Menu", "Advert", "Legal", "[frame: Map]("+b.site.Other+"/inner)")
+	b.has("^"+b.markdown(b.Root(), drover.MarkdownOptions{Main: true})+"$", "^# Story\n\nText$")
+	b.has("^"+b.markdown(b.Find("iframe"), drover.MarkdownOptions{Span: drover.Span{Offset: 3, Limit: 2}})+"$", "^In$")
+}
+
+// Whatever a page's text looks like, a reader of Markdown must get that text back, and no markup that the page did not have.
+func TestTextStaysTextInMarkdown(t *testing.T) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
+	t.Parallel()
+	b := open(t, "")
+	reader := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough))
+	tags := regexp.MustCompile(`<[^>]*>`)
+	squeeze := func(markup string) string {
+		return strings.Join(strings.Fields(html.UnescapeString(tags.ReplaceAllString(markup, ""))), "")
+	}
+	word := rapid.SampledFrom(strings.Split(`a é 1 . ) ( * ** _ ~ # - + = > < | : ! [ ] \ & amp; <b> --- 1. `+"` ``", " "))
+	text := rapid.Map(rapid.SliceOfN(rapid.OneOf(word, word, rapid.Just(" ")), 1, 4), func(words []string) string { return html.EscapeString(strings.Join(words, "")) })
+	wrap := func(inner *rapid.Generator[string], wrappers ...string) *rapid.Generator[string] {
+		return rapid.Map(rapid.SliceOfN(rapid.Custom(func(t *rapid.T) string {
+			return strings.Replace(rapid.SampledFrom(wrappers).Draw(t, "wrapper"), "%", inner.Draw(t, "inner"), 1)
+		}), 1, 3), func(parts []string) string { return strings.Join(parts, "") })
+	}
+	inline := wrap(wrap(text, "%", "<span>%</span>", "<code>%</code>", "<i>%</i>"), "%", "%<br>", "<b>%</b>", "<s>%</s>", "<a href=/x>%</a>")
+	page := wrap(inline, "<p>%</p>", "<h2>%</h2>", "<ul><li>%</ul>", "<ol><li>%</ol>", "<blockquote>%</blockquote>", "<pre>%</pre>", "<table><tr><th>%<th>b</table>")
+	rapid.Check(t, func(t *rapid.T) {
+		markup := page.Draw(t, "page")
+		b.setBody(markup)
+		markdown := b.markdown(b.Root(), drover.MarkdownOptions{})
+		var read bytes.Buffer
+		if err := reader.Convert([]byte(markdown), &read); err != nil || squeeze(read.String()) != squeeze(markup) {
+			t.Fatalf("%s\ngave\n%s\nwhich reads as\n%s", markup, markdown, &read)
+		}
+	})
+}
+
+func TestAPageIsPrinted(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<p>One<p style="break-before:page">Two`)
+	pdf, err := b.PDF(b.ctx, drover.PDFOptions{Paper: "letter", Landscape: true})
+	if !testbed.Supports(t, "pdf") {
+		b.fails(err, drover.Unsupported)
+		return
+	}
+	b.ok(err)
+	b.has(string(pdf), "%PDF-", "/MediaBox [0 0 792 612]", "/Count 2", "%%EOF")
+	_, err = b.PDF(b.ctx, drover.PDFOptions{Paper: "napkin"})
+	b.fails(err, drover.InvalidArgument, "a4")
+}
