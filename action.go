@@ -10,6 +10,7 @@ import (
 	"github.com/drover-browser/drover/internal/engine"
 	"github.com/drover-browser/drover/internal/notify"
 	"github.com/drover-browser/drover/internal/selector"
+	"github.com/drover-browser/drover/internal/textfit"
 )
 
 // delivery is one attempt at an action, ready to be sent: its element was found and
@@ -37,6 +38,7 @@ type aftermath struct {
 	Input   string        `json:"input"`
 	Cover   *engine.Brief `json:"cover"`
 	Slipped bool          `json:"slipped"`
+	Invalid string        `json:"invalid"`
 
 	ID      int      `json:"id"`
 	Value   *string  `json:"value"`
@@ -186,7 +188,9 @@ func (op *operation) judge(d *delivery, seen aftermath) error {
 		return Errorf(NotApplied, "the input was sent, but the element did not receive it").
 			WithHint("the page changed at that moment; take a snapshot before acting again")
 	case seen.Slipped:
-		op.outcome.Note = "the press reached the element, but the release fell on another, so the page may have seen no click"
+		op.outcome.Note = "the press reached the element, but the release fell on another or found it disabled, so it got no click"
+	case seen.Invalid != "":
+		op.outcome.Note = "the form has an invalid field, " + textfit.Cut(seen.Invalid, 300)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/drover-browser/drover/internal/driver"
@@ -35,7 +36,18 @@ type downloadClaim struct {
 	download *download
 }
 
-func (c *Context) onDownloadStarted(e driver.DownloadStarted) {
+// closeEmptyPopup closes a tab that was opened only to give a file, as a browser with windows does by itself.
+func (c *Context) closeEmptyPopup(p *Page) {
+	if p == nil || !p.popup || p.main.committedAt > 0 {
+		return
+	}
+	c.news.Opened = slices.DeleteFunc(c.news.Opened, func(tab Tab) bool { return tab.ID == p.id })
+	p.end(errTabClosed)
+	c.background.Go(func() { _ = bounded(context.Background(), "close a tab", p.driver.Close) }) // it may have closed itself
+}
+
+func (c *Context) onDownloadStarted(from *Page, e driver.DownloadStarted) {
+	c.closeEmptyPopup(from)
 	d := &download{name: e.Name, startedAt: c.clock}
 	if strings.HasPrefix(e.URL, "http") {
 		d.URL = shownURL(e.URL)

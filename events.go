@@ -25,7 +25,7 @@ func (c *Context) onEvent(tab string, event driver.Event) {
 		case driver.PageOpened:
 			p = c.onPageOpened(e)
 		case driver.DownloadStarted:
-			c.onDownloadStarted(e)
+			c.onDownloadStarted(p, e)
 		case driver.DownloadEnded:
 			c.onDownloadEnded(p, e)
 		default:
@@ -51,9 +51,11 @@ func (c *Context) listen(listener func(p *Page, event driver.Event)) (stop func(
 func (c *Context) onPageOpened(e driver.PageOpened) *Page {
 	p := newPage(c, e)
 	c.pages = append(c.pages, p)
-	if !e.ByPage {
+	// A tab opened by a modified click names no opener.
+	if !e.ByPage && !slices.ContainsFunc(c.pages, func(opener *Page) bool { return opener.popupAt > 0 }) {
 		return p
 	}
+	p.popup = true
 	url := e.URL
 	for _, opener := range c.pages {
 		if opener.popupAt > 0 {
@@ -100,8 +102,12 @@ func (p *Page) onNavigationEvent(event driver.Event) {
 	now := p.context.clock
 	switch e := event.(type) {
 	case driver.NavigationRequested:
-		if f := p.frame(e.Frame); f.heading == nil {
+		f := p.frame(e.Frame)
+		if f.heading == nil {
 			f.heading, f.navigatingAt = &heading{url: e.URL, tentative: time.Now()}, now
+		}
+		if e.ByLink {
+			f.targetedAt = now
 		}
 	case driver.NavigationStarted:
 		f := p.frame(e.Frame)

@@ -26,6 +26,8 @@ type Page struct {
 	// running holds the calls under way, which a dialog or the tab's end interrupts.
 	running []*operation
 	dialog  *Dialog
+	// popup is set for a tab that a page opened.
+	popup bool
 	// The context's clock at the last request for a popup, and at the last request that an action would wait for.
 	popupAt, requestAt int
 	popupURL           string
@@ -51,7 +53,9 @@ type frame struct {
 	// The context's clock when the last navigation began, gave a document, changed the address,
 	// and stayed within the document.
 	navigatingAt, committedAt, movedAt, steppedAt int
-	doc                                           *document
+	// targetedAt is when a link or a form last sent the frame somewhere.
+	targetedAt int
+	doc        *document
 	// owner is the iframe element that holds the frame, once drover has entered it.
 	owner element
 }

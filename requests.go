@@ -17,7 +17,9 @@ type request struct {
 	startedAt   int
 	// endless is set for what is not worth waiting for: streams, media and beacons.
 	endless bool
-	// unreadSince is when the headers came of a body that loads only if the page reads it, until it does.
+	// onDemand is set, until its first data, for a body that ends only if the page reads it.
+	// unreadSince is when that data came, until more does.
+	onDemand    bool
 	unreadSince time.Time
 }
 
@@ -47,13 +49,15 @@ func (c *Context) trackRequest(p *Page, event driver.Event) {
 		if r := c.requests[e.ID]; r != nil {
 			r.endless = r.endless || e.MIMEType == "text/event-stream"
 			r.page.quietSince = time.Now()
-			if e.OnDemand {
+			if r.onDemand = e.OnDemand; e.OnDemand && httpHeader(e.Headers).Get("Content-Length") == "0" {
 				r.unreadSince = time.Now()
 			}
 		}
 	case driver.DataReceived:
 		if r := c.requests[e.ID]; r != nil {
-			r.unreadSince = time.Time{}
+			if r.unreadSince = (time.Time{}); r.onDemand {
+				r.unreadSince, r.onDemand = time.Now(), false
+			}
 		}
 	case driver.RequestEnded:
 		if r := c.requests[e.ID]; r != nil && !r.endless {

@@ -28,6 +28,13 @@ func (op *operation) settle(d *document, since int, watch *effectWatch) (waited 
 	if f, err := op.frameOf(d); err == nil && f != p.main {
 		frames = append(frames, f)
 	}
+	c.mu.Update(func() {
+		for _, f := range p.frames {
+			if f.targetedAt > since && !slices.Contains(frames, f) {
+				frames = append(frames, f)
+			}
+		}
+	})
 	patience := time.Now().Add(min(requestPatience, max(time.Until(op.deadline), grace/2)))
 	for handled := since; ; waited = true {
 		for _, f := range frames {
@@ -41,7 +48,7 @@ func (op *operation) settle(d *document, since int, watch *effectWatch) (waited 
 		}
 		var left, more bool
 		c.mu.Update(func() {
-			left = p.main.committedAt > since
+			left, p.popupAt = p.main.committedAt > since, 0
 			more, handled = p.requestAt > handled || c.downloading(since), c.clock
 		})
 		if left {

@@ -195,3 +195,18 @@ func TestMouse(t *testing.T) {
 	b.ok(m.Wheel(b.ctx, 0, 500))
 	b.becomes("scrollY > 0")
 }
+
+func TestClickOnAnImageMap(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<img usemap=#m width=300 height=300 alt=Map src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+		<map name=m><area shape=circle coords=200,110,8 href=#isle alt=Isle><area shape=default href=#sea alt=Sea></map>`)
+	b.ok(b.ref(`link "Isle"`).Click(b.ctx))
+	b.is("location.hash", `"#isle"`)
+}
+
+func TestClickTellsWhatKeptItFromWorking(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<form><input required aria-label=Mail><button id=send>Send</button></form><button id=shy onpointerdown="this.disabled = true">Shy</button>`)
+	b.has(b.click("#send").Note, `invalid field, "Mail"`)
+	b.has(b.click("#shy").Note, "got no click")
+}

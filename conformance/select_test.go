@@ -58,3 +58,12 @@ func TestCustomSelectThatIgnoresTheClick(t *testing.T) {
 	b.fails(b.Find("#it").Select(b.brief, "York"), drover.NotApplied, `shows "New York"`)
 	b.fails(b.Find("#it").Select(b.brief, "Hull"), drover.NoMatch, `"Yorkton"`)
 }
+
+func TestSelectThatALibraryHasReplaced(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<p><select id=it hidden onchange="nextSibling.textContent = value"><option>a<option>b</select><span role=combobox>a</span>
+		<p><select id=gone hidden><option>a<option>b</select>`)
+	b.ok(b.Find("#it").Select(b.ctx, "b"))
+	b.is("it.nextSibling.textContent", `"b"`)
+	b.fails(b.Find("#gone").Select(b.brief, "b"), drover.NotActionable, "hidden")
+}

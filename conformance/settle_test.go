@@ -177,3 +177,39 @@ func TestWaitsSurviveNavigations(t *testing.T) {
 	b.fails(b.WaitFunc(b.brief, "missing.ready"), drover.Timeout, "it threw")
 	b.fails(b.WaitFunc(b.ctx, "ready ="), drover.EvalThrew)
 }
+
+func TestClickWaitsForTheFrameThatItsLinkTargets(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<a id=it href="/slow?ms=2300" target=view>Load</a><iframe name=view src=/old></iframe>`, "/old", "old")
+	b.click("#it")
+	b.is("view.document.body.textContent", `"slow answer"`)
+}
+
+func TestBodiesThatMayNotBeStored(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<button id=unread onclick="fetch('/private')">A</button><button id=read onclick="fetch('/private').then(r => r.text()).then(t => got = t)">B</button><script>var got</script>`)
+	b.site.HandleFunc("/private", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		w.Header().Set("Content-Type", "application/json")
+		w.(http.Flusher).Flush()
+		time.Sleep(300 * time.Millisecond)
+		_, _ = w.Write([]byte("7"))
+	})
+	if b.click("#read").Pending == nil {
+		b.is("got", `"7"`)
+	}
+	if pending := b.click("#unread").Pending; pending != nil {
+		t.Fatalf("got %q", pending)
+	}
+}
+
+func TestTabsOfModifiedClicksAndDownloads(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<a id=page href=/status/200>Page</a> <a id=file href="/download?name=a.csv" target=_blank>File</a>`)
+	_, err := b.Find("#file").Download(b.ctx, "")
+	b.ok(err)
+	opened := b.recording(func(ctx context.Context) error { return b.Find("#page").Click(ctx, drover.Modifiers("ControlOrMeta")) }).Opened
+	if tabs := b.Context().Pages(); len(opened) != 1 || len(tabs) != 2 {
+		t.Fatalf("got %v and %d tabs", opened, len(tabs))
+	}
+}

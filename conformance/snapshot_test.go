@@ -108,7 +108,7 @@ func TestSecretsStayOut(t *testing.T) {
 	t.Parallel()
 	b := open(t, `<input id=shown type=password value=S-one><input name=apiKey value=S-two><input autocomplete=cc-number value=S-three>
 		<input type=hidden name=h value=S-four><label>Recovery token <textarea>S-five</textarea></label><input id=plain aria-label=Answer>
-		<button aria-labelledby=pin>Go</button><input id=pin value=S-six><input aria-label=Shipping value=visible>`)
+		<button aria-labelledby=pin>Go</button><input id=pin value=S-six><div role=textbox aria-label="Access key">S-eight</div><input aria-label=Shipping value=visible>`)
 	field := b.recording(func(ctx context.Context) error { return b.Find("#plain").Fill(ctx, "S-seven", drover.Secret()) }).Field
 	all := b.snap() + field.Value
 	b.is("shown.type = 'text'", `"text"`)

@@ -32,6 +32,8 @@ type (
 	NavigationRequested struct {
 		Frame FrameID
 		URL   string
+		// ByLink is set when a link or a form asked, and no script.
+		ByLink bool
 	}
 	// NavigationStarted is followed by DocumentCommitted or NavigationAborted.
 	NavigationStarted struct {

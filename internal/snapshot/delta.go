@@ -26,11 +26,11 @@ type identity struct {
 
 func (l *Line) identity() identity { return identity{l.Doc, l.ID, l.IsText()} }
 
-// content is what makes two lines differ. A move of the focus is no change to the page,
+// content is what makes two lines differ. A move of the focus or a new class is no change to the page,
 // and a change of context shows as the text that changed.
 func (l Line) content() string {
 	l.States = strings.Trim(strings.Replace(l.States, "focused", "", 1), ", ")
-	l.Context = ""
+	l.Context, l.Hint = "", ""
 	var out strings.Builder
 	l.write(&out, math.MaxInt)
 	return out.String()

@@ -116,7 +116,7 @@ func (p *page) trackNavigation(s *session, method string, e *frameEvent) []drive
 		}
 	case "Page.frameRequestedNavigation":
 		if e.Disposition == "currentTab" && !strings.HasPrefix(e.URL, "javascript:") {
-			return one(driver.NavigationRequested{Frame: e.FrameID, URL: e.URL})
+			return one(driver.NavigationRequested{Frame: e.FrameID, URL: e.URL, ByLink: e.Reason == "anchorClick" || strings.HasPrefix(e.Reason, "formSubmission")})
 		}
 		if e.Disposition == "newTab" || e.Disposition == "newWindow" {
 			return one(driver.PopupRequested{URL: e.URL})

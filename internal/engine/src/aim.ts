@@ -3,7 +3,7 @@ import { box, closest, contains, elementAt, isConnected, isFrame, nextFrame, par
 import { accepted, arm, type Arming, pointerArrived } from "./guard.ts";
 import { labelsOf } from "./labels.ts";
 import { isAnimated, isMoving } from "./motion.ts";
-import { covered, findPoints, nestedControl, notActionable, type Point } from "./points.ts";
+import { areasOf, covered, findPoints, nestedControl, notActionable, type Point } from "./points.ts";
 import { Problem } from "./problem.ts";
 import { only, type Target } from "./query.ts";
 import { idOf, recall } from "./registry.ts";
@@ -16,8 +16,6 @@ export interface AimRequest extends Target, Arming {
   hover?: boolean;
   /** The state that a checkbox should end in. */
   check?: boolean;
-  /** Use the element only where it is now. */
-  still?: boolean;
 }
 
 export interface Aim {
@@ -31,8 +29,10 @@ export interface Aim {
 
 const isStyledInput = (el: Element): boolean => el instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(el.type);
 
-/** The element and, for an input that pages restyle, its labels: all that a press may go to. */
-const surfaces = (el: Element): Element[] => (isStyledInput(el) ? [el, ...labelsOf(el)] : [el]);
+const picturesOf = (area: HTMLAreaElement): Element[] => select(document, "img[usemap]").filter((img) => areasOf(img).includes(area));
+
+/** The element, the labels of an input that pages restyle, or the picture of a map's area: all that a press may go to. */
+const surfaces = (el: Element): Element[] => (isStyledInput(el) ? [el, ...labelsOf(el)] : el instanceof HTMLAreaElement ? picturesOf(el) : [el]);
 const isOperable = (el: Element): boolean => surfaces(el).some(isVisible);
 
 export function requireEnabled(el: Element): void {
@@ -59,7 +59,7 @@ export function aim(request: AimRequest): Aim | Promise<Aim> {
     if (checkedState(el) === String(request.check) && surfaces(el).some(hasPlace)) return { id: idOf(el), points: [], careful: false, done: true };
   }
   const placed = surfaces(el).filter(hasPlace);
-  if (!placed.length) throw notActionable(el, "hidden");
+  if (!placed.length) throw notActionable(el, "hidden", el instanceof HTMLOptionElement ? "use select on its list" : undefined);
   if (!request.hover) requireEnabled(el);
   if (!isAnimated(placed[0]!)) return locate(el, placed, request);
   return isMoving(placed[0]!).then((moving) => {
@@ -76,19 +76,19 @@ function receiverOf(surface: Element): Element {
 
 function locate(el: Element, placed: Element[], request: AimRequest): Aim {
   const most = window === top ? 1 : 9;
-  const receivers = placed.map(receiverOf);
+  const receivers = el instanceof HTMLAreaElement ? [el] : placed.map(receiverOf);
   const strictly = (hit: Element): boolean =>
     receivers.some((receiver) => contains(receiver, hit) && (request.hover || !nestedControl(receiver, hit))) || (labelled(hit) === el && el !== hit && !request.hover);
   let cover: Element | undefined;
   for (const surface of placed) {
     let accepts = strictly;
-    let found = findPoints(surface, accepts, most, !request.still);
+    let found = findPoints(surface, accepts, most, el instanceof HTMLAreaElement ? el : undefined);
     // A wrapper that one control fills has no point of its own, and means that control.
     const filler = !found.points.length && found.cover && request.check === undefined && contains(surface, found.cover) ? soleControl(surface, found.cover) : null;
     if (filler) {
       requireEnabled(filler);
       accepts = (hit): boolean => contains(filler, hit);
-      found = findPoints(filler, accepts, most, !request.still);
+      found = findPoints(filler, accepts, most);
     }
     if (found.points.length) {
       arm(el, "press", accepts, request);

@@ -48,6 +48,8 @@ function textBeside(el: Element, holder: Element, own: string): string {
 
 /** The heading or text that comes last before a child of a long container. */
 function textBefore(child: Element, own: string): string {
+  // What comes before a row is another row.
+  if (matches(child, "li, tr, article, [role=listitem], [role=row]")) return "";
   let node: Node | null = child;
   for (let steps = 0; steps < 4 && (node = node.previousSibling); steps++) {
     if (isElement(node) && ((controlRoles.has(roleOf(node)) && roleOf(node) !== "link") || select(node, "button, input, select, textarea").length)) return "";

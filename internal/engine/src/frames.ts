@@ -50,13 +50,13 @@ export interface Relay {
 }
 
 /** Carries an aim through one frame's element, which must itself be visible and on top. */
-export function relay(request: Arming & { id: number; points: Point[]; still?: boolean }): Relay | Promise<Relay> {
+export function relay(request: Arming & { id: number; points: Point[] }): Relay | Promise<Relay> {
   const frame = elementOf(request.id);
   if (!isVisible(frame)) throw notActionable(frame, "hidden");
   const reach = (): Relay => {
     const attempt = (): (Point | null)[] => outOfFrame(request).map((point) => (elementAt(...point) === frame ? point : null));
     let points = attempt();
-    if (!points.some(Boolean) && !request.still) {
+    if (!points.some(Boolean)) {
       scrollTo(frame, "center");
       const [x, y] = outOfFrame(request)[0]!;
       if (!attempt().some(Boolean)) scrollPane(frame, x, y);

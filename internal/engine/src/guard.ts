@@ -3,6 +3,7 @@ import { brief } from "./describe.ts";
 import { contains, isConnected, isElement, tag, textContent } from "./dom.ts";
 import { endPass } from "./memo.ts";
 import type { Brief } from "./problem.ts";
+import { isSecret } from "./secrets.ts";
 import { checkedState, isDisabled, valueOf } from "./states.ts";
 import { tap } from "./tap.ts";
 
@@ -17,8 +18,10 @@ export interface Verdict {
   /** landed: the target got it. missed: it was stopped. partly: the first of two presses landed. */
   input: "none" | "landed" | "missed" | "partly";
   cover?: Brief;
-  /** The press landed, but the release fell on another element, so there may have been no click. */
+  /** The press landed, but the element got no click: it moved, was disabled or was covered before the release. */
   slipped?: boolean;
+  /** Why the browser would not send a form. */
+  invalid?: string;
 }
 
 interface Watch extends Arming, Verdict {
@@ -39,7 +42,7 @@ export function arm(el: Element, kind: Watch["kind"], accepts: Watch["accepts"],
   window.addEventListener("pointermove", handle, true);
 }
 
-export const verdict = (): Verdict => ({ input: watch?.input ?? "none", cover: watch?.cover, slipped: watch?.slipped });
+export const verdict = (): Verdict => ({ input: watch?.input ?? "none", cover: watch?.cover, slipped: watch?.slipped, invalid: watch?.invalid });
 
 export function disarm(): Verdict {
   const reached = verdict();
@@ -71,8 +74,16 @@ function handle(event: Event): void {
   if (!hit) return;
   if (event.type === "pointermove") w.moved = true;
   else if (event.type === "input") signal(w, true);
+  else if (event.type === "invalid") w.invalid ??= objection(hit as HTMLInputElement);
   else if (w.kind === "press") judgePress(w, event, hit);
   else judgeKeys(w, event, hit);
+}
+
+function objection(field: HTMLInputElement): string {
+  // The browser's message may quote the value.
+  const words = `${JSON.stringify(brief(field).name)}: ${isSecret(field) && field.value ? "it is not valid" : field.validationMessage}`;
+  endPass();
+  return words;
 }
 
 const isLate = (w: Watch): boolean => performance.now() > w.armedAt + w.remaining;
@@ -89,6 +100,8 @@ function miss(w: Watch, hit: Element): void {
   endPass();
 }
 
+const isOn = (w: Watch, hit: Element): boolean => contains(w.el, hit) || w.accepts(hit);
+
 function judgePress(w: Watch, event: Event, hit: Element): void {
   if (!(event instanceof MouseEvent)) return;
   if (event.type === "pointerdown" && w.input === "none") {
@@ -100,7 +113,9 @@ function judgePress(w: Watch, event: Event, hit: Element): void {
     const redrawn = !isConnected(w.el) && tag(hit) === tag(w.el) && textContent(hit) === textContent(w.el);
     if (!redrawn && !w.accepts(hit)) miss(w, hit);
   } else if (event.type === "pointerup" && w.input === "landed") {
-    w.slipped = !contains(w.el, hit) && !w.accepts(hit);
+    w.slipped = event.button === 0 || !isOn(w, hit);
+  } else if (event.type === "click" && isOn(w, hit)) {
+    w.slipped = false;
   }
   if (w.blocking) stop(event);
 }

@@ -1,7 +1,7 @@
 // The live markup, with open shadow roots and without secrets.
-import { attr, attributes, firstChild, isEditable, isElement, nextSibling, nodeType, shadowRoot, tag } from "./dom.ts";
+import { attr, attributes, firstChild, isElement, nextSibling, nodeType, shadowRoot, tag } from "./dom.ts";
 import { checkDepth } from "./problem.ts";
-import { isSecret, isSecretName } from "./secrets.ts";
+import { hasSecretContent, isSecret, isSecretName } from "./secrets.ts";
 
 export const masked = "[secret]";
 
@@ -43,7 +43,7 @@ export function markup(root: Element, reveal: boolean): string {
       children(shadow, false, depth);
       parts.push("</template>");
     }
-    if (!reveal && firstChild(el) && (name === "textarea" || isEditable(el)) && isSecret(el)) parts.push(masked);
+    if (!reveal && firstChild(el) && hasSecretContent(el)) parts.push(masked);
     else children(el instanceof HTMLTemplateElement ? el.content : el, raw.test(name), depth);
     parts.push(`</${name}>`);
   };

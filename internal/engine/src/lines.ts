@@ -124,7 +124,7 @@ export function tellApart(items: Item[], lines: Line[]): void {
   for (const group of groups.values()) {
     const first = lines[group[0]!]!;
     // Links to one address are the same thing twice.
-    if ((first.n || first.h) && group.every((index) => lines[index]!.h === first.h && (first.h || group.length === 1))) continue;
+    if ((/[\p{L}\p{N}]/u.test(first.n ?? "") || first.h) && group.every((index) => lines[index]!.h === first.h && (first.h || group.length === 1))) continue;
     const placeOf = (index: number): Element => (items[index]!.place as Element | undefined) ?? items[index]!.el;
     const shared = sharedAncestors(group.map(placeOf));
     for (const index of group) {

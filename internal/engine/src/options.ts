@@ -53,6 +53,12 @@ export interface Choice {
 let strangers = new WeakSet<Element>();
 let shownBefore = "";
 
+/** The widget that a library such as Select2 has drawn beside the native select that it hides and listens to. */
+function standIn(native: HTMLSelectElement): Element | undefined {
+  const drawn = "[role=combobox], [aria-haspopup], [class*=select2], [class*=chosen], [class*=selectize]";
+  return [native.nextElementSibling, native.previousElementSibling].find((el): el is Element => el !== null && hasPlace(el) && (matches(el, drawn) || select(el, drawn).length > 0));
+}
+
 export function choose(request: Target & Arming & { values: string[] }): Choice {
   const found = only(request, (el) => hasPlace(el) || (isRadio(el) && labelsOf(el).some(hasPlace)));
   const inner = select(found, "select, [role=combobox], [role=listbox]").filter(hasPlace);
@@ -65,7 +71,8 @@ export function choose(request: Target & Arming & { values: string[] }): Choice 
     const always = /^(listbox|radiogroup|radio|group)$/.test(roleOf(widget));
     return { id: idOf(widget), open: always || (attr(widget, "aria-expanded") === "true" && optionsOf(widget).length > 0) };
   }
-  requireReachable(widget);
+  requireReachable(hasPlace(widget) ? widget : (standIn(widget) ?? widget));
+  if (isDisabled(widget)) throw notActionable(widget, "disabled");
   if (request.values.length > 1 && !widget.multiple) throw notActionable(widget, "wrong-kind", "it takes one value only");
   const options = [...widget.options].filter((option) => getComputedStyle(option).display !== "none" || option.selected);
   const picked = request.values.map((value) => pick(widget, options, value));

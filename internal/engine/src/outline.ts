@@ -1,6 +1,7 @@
 // Walks the page as rendered and lists what a snapshot may show. Nothing is named here,
 // since most of a large page is never shown.
 import { attr, box, childCount, eachChild, hasAttr, isElement, matches, nodeType, select, shadowRoot, tag, textContent } from "./dom.ts";
+import { areasOf } from "./points.ts";
 import { checkDepth } from "./problem.ts";
 import { listening } from "./registry.ts";
 import { controlRoles, isEditingHost, namedByContent, roleOf } from "./roles.ts";
@@ -153,6 +154,7 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
   const classify = (el: Element, name: string, role: string, acting: string, marked: boolean, at: Context, inner: Context): Item | undefined => {
     if (role === "listitem" || role === "row" || role === "article") inner.row = el;
     if (statusRoles.has(role) || name === "figcaption" || (marked && /^(polite|assertive)$/.test(attr(el, "aria-live") ?? "") && textContent(el).length < 1000)) inner.status = true;
+    if (name === "img") for (const area of areasOf(el)) add("node", area, "link", at).place = el;
     if (name === "label") {
       const control = (el as HTMLLabelElement).control;
       if (!control) return undefined;

@@ -1,6 +1,6 @@
 // Finds the points at which an element is on top, scrolling it into view if need be.
 import { brief } from "./describe.ts";
-import { box, boxes, closest, contains, elementAt, isFrame, matches, parent, scrollTo } from "./dom.ts";
+import { attr, box, boxes, closest, contains, elementAt, isFrame, matches, parent, rootOf, scrollTo, select } from "./dom.ts";
 import { Problem } from "./problem.ts";
 import { isControl } from "./roles.ts";
 import { labelled } from "./states.ts";
@@ -44,7 +44,20 @@ function exposedArea(el: Element): Area {
   return area;
 }
 
-function* candidates(el: Element): Generator<Point> {
+/** The links of a picture's image map. */
+export function areasOf(img: Element): HTMLAreaElement[] {
+  const name = attr(img, "usemap")?.slice(1);
+  return name ? (select(rootOf(img), `map[name="${CSS.escape(name)}"] area[href]`) as HTMLAreaElement[]) : [];
+}
+
+function centreOf(area: HTMLAreaElement, picture: DOMRect): Point {
+  const coords = area.coords.split(/[\s,]+/).map(Number).slice(0, area.shape.startsWith("circ") ? 2 : undefined);
+  const mean = (axis: number): number => coords.filter((_, i) => i % 2 === axis).reduce((a, b) => a + b, 0) / Math.max(1, coords.length >> 1);
+  return [picture.left + mean(0), picture.top + mean(1)];
+}
+
+function* candidates(el: Element, part?: HTMLAreaElement): Generator<Point> {
+  if (part) yield centreOf(part, box(el));
   const own = boxes(el).filter(hasArea);
   const frame = exposedArea(el);
   const shown = (own.length ? own : [paintedBox(el) ?? box(el)]).map((area) => overlap(area, frame)).filter(hasArea).slice(0, 8);
@@ -63,9 +76,9 @@ export interface Search {
   cover?: Element;
 }
 
-function search(el: Element, accepts: (hit: Element) => boolean, most: number): Search {
+function search(el: Element, accepts: (hit: Element) => boolean, most: number, part?: HTMLAreaElement): Search {
   const found: Search = { points: [] };
-  for (const point of candidates(el)) {
+  for (const point of candidates(el, part)) {
     const hit = elementAt(...point);
     if (hit && accepts(hit)) found.points.push(point);
     else found.cover ??= hit ?? undefined;
@@ -75,13 +88,13 @@ function search(el: Element, accepts: (hit: Element) => boolean, most: number): 
 }
 
 /** Tries the element where it is, then at several heights, since bars stick to the top and bottom. */
-export function findPoints(el: Element, accepts: (hit: Element) => boolean, most: number, mayScroll = true): Search {
-  let found = search(el, accepts, most);
+export function findPoints(el: Element, accepts: (hit: Element) => boolean, most: number, part?: HTMLAreaElement): Search {
+  let found = search(el, accepts, most, part);
   let cover = found.cover;
-  for (const block of mayScroll ? (["center", "end", "start"] as const) : []) {
+  for (const block of ["center", "end", "start"] as const) {
     if (found.points.length) break;
     scrollTo(el, block, block === "center" ? "center" : "nearest");
-    found = search(el, accepts, most);
+    found = search(el, accepts, most, part);
     if (block === "center") cover = found.cover;
   }
   return { points: found.points, cover: cover ?? found.cover };

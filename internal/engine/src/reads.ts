@@ -1,12 +1,12 @@
 // Questions about the elements that a target matches. None changes the page.
 import { brief, briefs, maxName } from "./describe.ts";
-import { attr, box, isEditable, isFrame, scrollTo } from "./dom.ts";
+import { attr, box, isFrame, scrollTo } from "./dom.ts";
 import { isSecretAttribute, markup, masked } from "./html.ts";
 import { notActionable, type Point } from "./points.ts";
 import { type Brief, Problem } from "./problem.ts";
 import { all, byText, first, only, selectDeep, type Target } from "./query.ts";
 import { idOf } from "./registry.ts";
-import { isSecret } from "./secrets.ts";
+import { hasSecretContent, isSecret } from "./secrets.ts";
 import { checkedState, controlFor, isDisabled, isInert, isTextField, valueOf } from "./states.ts";
 import { clean, cut, renderedText } from "./text.ts";
 import { hasPlace, isRendered, isVisible, paintedBox } from "./visibility.ts";
@@ -93,7 +93,7 @@ export function facts(request: Target & { want?: "value" | "text" | "state"; pre
   }
   const field = request.want === "value" ? controlFor(el, (candidate) => valueOf(candidate) !== undefined) : el;
   if (!field) throw notActionable(el, "wrong-kind", "it has no value; use text");
-  result.secret = (request.want === "value" || isTextField(el) || isEditable(el)) && isSecret(field);
+  result.secret = request.want === "value" || isTextField(el) ? isSecret(field) : hasSecretContent(el);
   if (request.want === "value") return { ...result, value: valueOf(field) };
   // The text of an element without a box of its own, such as an empty status line, can still be checked.
   return { ...result, text: shown[0] === el || (isRendered(el) && !clean(textOf(el, 1))) ? clean(textOf(el, Infinity, result.secret)) : undefined };

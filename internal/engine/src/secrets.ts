@@ -22,7 +22,7 @@ export function isSecret(el: Element): boolean {
     if (el.type === "password") marked.add(el);
     if (/^(password|hidden|file)$/.test(el.type)) return true;
     if (/^(checkbox|radio|button|submit|reset|image)$/.test(el.type)) return false;
-  } else if (!matches(el, "textarea, select") && !(isEditable(el) && attr(el, "contenteditable") !== null)) {
+  } else if (!matches(el, "textarea, select, [role=textbox], [role=searchbox]") && !(isEditable(el) && attr(el, "contenteditable") !== null)) {
     return false;
   }
   if (/one-time-code|password|(^|\s)cc-/i.test(attr(el, "autocomplete") ?? "")) return true;
@@ -31,6 +31,9 @@ export function isSecret(el: Element): boolean {
   const labels = [...labelsOf(el), ...referenced(el, "aria-labelledby")].map((label) => labelWords(label, el));
   return [...["id", "name", "aria-label", "placeholder"].map((name) => attr(el, name) ?? ""), ...labels].some(isSecretName);
 }
+
+/** Whether the element is a secret field whose value is its content. */
+export const hasSecretContent = (el: Element): boolean => (el instanceof HTMLTextAreaElement || isEditable(el) || attr(el, "role") === "textbox") && isSecret(el);
 
 // A label that wraps its field also holds the field's options or content, which say nothing of its purpose.
 function labelWords(label: Element, field: Element): string {

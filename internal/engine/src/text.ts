@@ -1,7 +1,7 @@
 // Text as a person reads it: rendered content only, through shadow roots and slots.
-import { eachChild, isEditable, isElement, nodeType, tag } from "./dom.ts";
+import { eachChild, isElement, nodeType, tag } from "./dom.ts";
 import { checkDepth } from "./problem.ts";
-import { isSecret } from "./secrets.ts";
+import { hasSecretContent, isSecret } from "./secrets.ts";
 import { isLaidOut } from "./visibility.ts";
 
 /** Collapses white space and normalises Unicode, so that texts compare as they read. */
@@ -89,7 +89,7 @@ export function renderedText(root: Element, options: TextOptions = {}): string {
     const shows = style.visibility === "visible";
     if (el instanceof HTMLSelectElement && !el.multiple && el.size < 2) {
       if (shows && (options.reveal || !isSecret(el))) write(el.selectedOptions[0]?.label ?? "");
-    } else if (!options.reveal && isEditable(el) && isSecret(el)) {
+    } else if (!options.reveal && hasSecretContent(el)) {
       write("[secret]");
     } else {
       eachChild(el, (child) => {
