@@ -19,7 +19,7 @@ import (
 
 // LaunchOptions choose the browser. The zero value is the fastest installed one, headless.
 type LaunchOptions struct {
-	// Browser is "chrome", "chromium", "edge" or "firefox".
+	// Browser is "chrome", "chromium", "edge", "firefox", "webkit" or "safari".
 	Browser string `json:"browser,omitempty"`
 	// Path names the binary. The default is $DROVER_BROWSER_PATH.
 	Path   string `json:"path,omitempty"`
@@ -63,6 +63,8 @@ type Browser struct {
 	// gone is closed when the browser has ended and nothing of it is left.
 	gone    chan struct{}
 	leftErr error
+	// upload copies a file to the machine of a remote browser whose server takes files.
+	upload func(ctx context.Context, path string) (string, error)
 	// chrome is what an attached browser was found as.
 	chrome Chrome
 	// opening is held while the one context of a profile is opened.
@@ -78,7 +80,11 @@ const launchTimeout = 30 * time.Second
 // Launch starts a browser with a temporary profile. ctx bounds the start, not the browser's life.
 // The browser ends with this process, however that ends.
 func Launch(ctx context.Context, options LaunchOptions) (*Browser, error) {
-	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
+	timeout := launchTimeout
+	if options.Remote != "" {
+		timeout = remoteTimeout
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	options.Path = cmp.Or(options.Path, os.Getenv("DROVER_BROWSER_PATH"))
 	options.Args = append(strings.Fields(os.Getenv("DROVER_BROWSER_ARGS")), options.Args...)
@@ -93,9 +99,9 @@ func Launch(ctx context.Context, options LaunchOptions) (*Browser, error) {
 	case "firefox":
 		start = startFirefox
 	case "safari", "webkit":
-		return nil, Errorf(Unsupported, "drover cannot drive %s", options.Browser).WithHint("use chrome, chromium or edge")
+		start = startClassic
 	default:
-		return nil, Errorf(InvalidArgument, "unknown browser %q", options.Browser).WithHint("use chrome, chromium, edge or firefox")
+		return nil, Errorf(InvalidArgument, "unknown browser %q", options.Browser).WithHint("use chrome, chromium, edge, firefox, webkit or safari")
 	}
 	if options.Remote != "" {
 		start = startRemote
@@ -217,7 +223,7 @@ func (b *Browser) Close(ctx context.Context) error {
 
 func (b *Browser) loseContexts() {
 	b.mu.Lock()
-	contexts, cause := slices.Clone(b.contexts), errBrowserLost
+	contexts, cause := slices.Clone(b.contexts), b.lost()
 	if b.closing {
 		cause = errClosed
 	}

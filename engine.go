@@ -41,7 +41,7 @@ func (op *operation) call(f *frame, method string, with args, result any) (*docu
 		answer, err = p.driver.Run(op.ctx, f.id, expression)
 	}
 	if err == nil && answer == engine.Missing {
-		answer, err = p.driver.Run(op.ctx, f.id, engine.Preload()+";"+expression)
+		answer, err = p.driver.Run(op.ctx, f.id, engine.Preload()+","+expression)
 	}
 	if err != nil {
 		return nil, err

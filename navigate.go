@@ -155,9 +155,9 @@ func (p *Page) navigate(ctx context.Context, name string, until []LoadState, sta
 
 func adviceOn(failure string) string {
 	switch {
-	case strings.Contains(failure, "REFUSED"):
+	case strings.Contains(failure, "REFUSED") || strings.Contains(failure, "Connection refused"):
 		return "nothing listens there: start the server, or check the port"
-	case strings.Contains(failure, "CERT") || strings.Contains(failure, "SEC_ERROR"):
+	case strings.Contains(failure, "CERT") || strings.Contains(failure, "SEC_ERROR") || strings.Contains(failure, "certificate"):
 		return "the certificate is not trusted; for a test server, start the session with --browser-arg=--ignore-certificate-errors"
 	}
 	return "check the address and the network"
@@ -211,6 +211,9 @@ func (op *operation) awaitLoad(until []LoadState, impatience time.Time) error {
 	}
 	if state != DOMContentLoaded && state != Load && state != NetworkIdle {
 		return Errorf(InvalidArgument, "unknown load state %q: use load, domcontentloaded or networkidle", state)
+	}
+	if state == NetworkIdle && p.polls() {
+		return unsupported("tell when the network is idle").WithHint("wait for the element that you need instead")
 	}
 	if op.deadline.Before(impatience) {
 		impatience = op.deadline

@@ -72,6 +72,7 @@ func (p *Page) run(ctx context.Context, op *operation, body func(*operation) err
 		defer func() { finish(err) }()
 	}
 
+	p.catchUp(op.ctx)
 	c.mu.Update(func() {
 		p.running = append(p.running, op)
 		if p.ended != nil {

@@ -2,11 +2,31 @@ package drover
 
 import (
 	"context"
+	"errors"
+	"net"
+	"net/http"
 	"net/url"
 	"slices"
+	"strings"
+	"sync"
+	"time"
 
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/driver/bidi"
 	"github.com/drover-browser/drover/internal/driver/cdp"
 	"github.com/drover-browser/drover/internal/driver/socket"
+	"github.com/drover-browser/drover/internal/driver/webdriver"
+	"github.com/drover-browser/drover/internal/secret"
+	"github.com/drover-browser/drover/internal/wire"
+)
+
+const (
+	// A Grid queues a request until a node has room.
+	remoteTimeout = 2 * time.Minute
+	// Load balancers drop a socket that is quiet for a minute, and a Grid a session after five.
+	keepAlivePause = 15 * time.Second
+	// A socket that gives no sign of life for this long has lost its other end.
+	pingPatience = time.Minute
 )
 
 // CheckRemote returns the error that [LaunchOptions.Remote] would give for its form, without connecting.
@@ -17,12 +37,76 @@ func CheckRemote(address string) error {
 
 // parseRemote never quotes the address, any part of which may be a token.
 func parseRemote(address string) (*url.URL, error) {
-	parsed, err := url.Parse(address)
+	parsed, err := url.Parse(strings.TrimSpace(address))
 	if err != nil || parsed.Hostname() == "" || !slices.Contains([]string{"http", "https", "ws", "wss"}, parsed.Scheme) {
 		return nil, Errorf(InvalidArgument, "the remote address is not an http, https, ws or wss URL").
-			WithHint("write it like http://localhost:4444 for a Selenium Grid, or wss://host/?token=… for a socket")
+			WithHint("write it like http://localhost:4444 for a Selenium Grid, or ws://localhost:9222/devtools/browser/ID for a socket")
 	}
 	return parsed, nil
+}
+
+// remote is the address of a browser that runs elsewhere. It prints as its scheme and host alone.
+type remote struct{ address *url.URL }
+
+func (r remote) String() string { return r.address.Scheme + "://" + r.address.Host }
+
+// mask takes what may be a token of the address out of a server's or a library's words.
+func (r remote) mask(text string) string {
+	password, _ := r.address.User.Password()
+	parts := []string{r.address.User.String(), r.address.RawQuery, password, r.address.User.Username()}
+	for _, values := range r.address.Query() {
+		parts = append(parts, values...)
+	}
+	for segment := range strings.SplitSeq(r.address.Path, "/") {
+		if !slices.Contains([]string{"session", "devtools", "browser"}, segment) {
+			parts = append(parts, segment)
+		}
+	}
+	for _, part := range parts {
+		if len(part) >= 4 {
+			text = strings.NewReplacer(part, secret.Mask, url.QueryEscape(part), secret.Mask).Replace(text)
+		}
+	}
+	return text
+}
+
+// failure words a start that failed. It wraps nothing, for the errors behind it hold the address.
+func (r remote) failure(ctx context.Context, err error) error {
+	if CodeOf(err) == InvalidArgument {
+		return err
+	}
+	status := 0
+	if refused, ok := errors.AsType[*socket.RefusedError](err); ok {
+		status = refused.Status
+	} else if refused, ok := errors.AsType[*webdriver.Refusal](err); ok {
+		status = refused.Status
+	} else if failed, ok := errors.AsType[*net.OpError](err); ok {
+		err = failed
+	}
+	e := Errorf(BrowserNotFound, "%s gave no browser: %s", r, r.mask(err.Error()))
+	switch {
+	case errors.Is(ctx.Err(), context.Canceled):
+		return Errorf(Cancelled, "the browser's start was cancelled: %w", ctx.Err())
+	case ctx.Err() != nil:
+		return Errorf(Timeout, "%s gave no browser in time", r).WithHint("check that it has a node with a free slot for this --browser")
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		return e.WithHint("check the user, password or token in the address")
+	case status == http.StatusInternalServerError:
+		return e.WithHint("check that it has a node for this --browser, and that node's log")
+	}
+	return e.WithHint("check the address, and that the server is running")
+}
+
+// lost is why calls fail once the connection has ended by itself.
+func (b *Browser) lost() error {
+	if b.info.Remote == "" {
+		return errBrowserLost
+	}
+	return &Error{
+		Code: BrowserLost, cause: errBrowserLost,
+		Message: "the remote browser at " + b.info.Remote + " was lost: its node stopped, its session was ended, or the connection broke",
+		Hint:    "its tabs and logins are gone; check the server's nodes, and `go URL` asks for a new one",
+	}
 }
 
 func startRemote(ctx context.Context, b *Browser, options LaunchOptions) error {
@@ -30,15 +114,95 @@ func startRemote(ctx context.Context, b *Browser, options LaunchOptions) error {
 	if err != nil {
 		return err
 	}
-	place := address.Scheme + "://" + address.Host
-	conn, err := socket.Dial(ctx, options.Remote)
-	if err != nil {
-		return Errorf(BrowserNotFound, "no browser answers at %s", place).WithHint("check the address")
+	r := remote{address}
+	if strings.HasPrefix(r.address.Scheme, "ws") {
+		err = b.connectSocket(ctx, r.address)
+	} else {
+		err = b.connectServer(ctx, r, options)
 	}
-	connected, err := cdp.Connect(ctx, conn)
 	if err != nil {
-		return explain("connect to "+place, err)
+		return r.failure(ctx, err)
 	}
-	b.driver, b.info = connected, BrowserInfo{Name: options.Browser, Version: connected.Version(), Remote: place}
+	b.info = BrowserInfo{Name: options.Browser, Version: b.driver.Version(), Headed: options.Headed, Remote: r.String()}
+	return nil
+}
+
+// connectSocket drives the browser behind a plain CDP or BiDi socket.
+func (b *Browser) connectSocket(ctx context.Context, address *url.URL) error {
+	conn, err := socket.Dial(ctx, address.String())
+	if err != nil {
+		return err
+	}
+	isCDP, err := speaksCDP(ctx, conn)
+	if err != nil {
+		_ = conn.Close() // the first error is the cause
+		return err
+	}
+	options := bidi.Options{Remote: true}
+	if strings.Contains(address.Path, "/session/") {
+		options.Session = "WebDriver BiDi"
+	}
+	return b.driveSocket(ctx, conn, isCDP, options, nil)
+}
+
+// speaksCDP asks on the socket that will be used, since some services start a browser for each.
+func speaksCDP(ctx context.Context, conn *socket.Conn) (bool, error) {
+	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+	if err := conn.Write([]byte(`{"id":1,"method":"Browser.getVersion","params":{}}`)); err != nil {
+		return false, err
+	}
+	for {
+		var answer struct {
+			ID     int      `json:"id"`
+			Result wire.Raw `json:"result"`
+		}
+		message, err := conn.Read()
+		if err != nil {
+			return false, err
+		}
+		if wire.Unmarshal(message, &answer) != nil {
+			return false, errors.New("it speaks neither CDP nor WebDriver BiDi")
+		}
+		if answer.ID == 1 {
+			return answer.Result != nil, nil
+		}
+	}
+}
+
+// driveSocket starts a back end on a socket, and keeps that alive. session is the one that the socket belongs to, or nil.
+func (b *Browser) driveSocket(ctx context.Context, conn *socket.Conn, isCDP bool, options bidi.Options, session *webdriver.Session) error {
+	var connected driver.Browser
+	var err error
+	if isCDP {
+		connected, err = cdp.Connect(ctx, conn)
+	} else {
+		connected, err = bidi.Connect(ctx, conn, options)
+	}
+	if err != nil {
+		return err
+	}
+	life, end := context.WithCancel(context.Background())
+	var keeping sync.WaitGroup
+	keeping.Go(func() {
+		for sleep(life, keepAlivePause) == nil {
+			ctx, cancel := context.WithTimeout(life, pingPatience)
+			if conn.Ping(ctx) != nil {
+				_ = conn.Close() // which ends the browser's calls
+			} else if session != nil {
+				_ = session.Touch(ctx) // a session that has ended closes its socket
+			}
+			cancel()
+		}
+	})
+	b.driver, b.stop = connected, func() {
+		end()
+		keeping.Wait()
+		if session != nil {
+			_ = session.Delete() // a node that has gone took the session with it
+		}
+	}
+	if session != nil {
+		b.upload = session.Upload
+	}
 	return nil
 }

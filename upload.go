@@ -17,6 +17,10 @@ func (l Locator) Upload(ctx context.Context, paths ...string) error {
 		if err != nil {
 			return err
 		}
+		there, err := op.sendFiles(files)
+		if err != nil {
+			return err
+		}
 		direct := false
 		err = op.perform(l, func(args) (*delivery, error) {
 			var input struct {
@@ -28,13 +32,13 @@ func (l Locator) Upload(ctx context.Context, paths ...string) error {
 			}
 			f, err := op.frameOf(d)
 			return &delivery{on: element{d, input.ID}, unguarded: true, send: func() error {
-				return op.page.driver.SetFiles(op.ctx, f.id, engine.Element(input.ID), files)
+				return op.page.setFiles(op.ctx, f.id, engine.Element(input.ID), files, there)
 			}}, err
 		})
 		if err != nil || direct {
 			return err
 		}
-		return op.uploadByChooser(l, files)
+		return op.uploadByChooser(l, there)
 	})
 }
 
@@ -67,7 +71,7 @@ func readable(paths []string) (absolute []string, err error) {
 func (op *operation) uploadByChooser(l Locator, files []string) error {
 	p := op.page
 	chooser, ok := p.driver.(driver.FileChooser)
-	if !ok {
+	if !ok || files == nil {
 		return unsupported("answer a file chooser").WithHint("name the file input itself")
 	}
 	if err := chooser.InterceptFileChooser(op.ctx, true); err != nil {

@@ -37,13 +37,13 @@ const Missing = ""
 // scoped keeps a bundle's one variable, exports, out of the global scope.
 func scoped(script string) string { return "(()=>{" + script + "\nreturn exports})()" }
 
-// Preload is the script that gets a document ready for [Install]. A back end that can runs it in
+// Preload is the expression that gets a document ready for [Install]. A back end that can runs it in
 // drover's world when a document starts. It is the same for every document, so that the browser
 // reuses its compiled form, and it runs none of the engine until that is asked for.
 func Preload() string { return preload() }
 
 var preload = sync.OnceValue(func() string {
-	return scoped(preloadScript) + `;globalThis.__droverInstall=config=>` + scoped(engineScript) + `.install(config);""`
+	return scoped(preloadScript) + `,globalThis.__droverInstall=config=>` + scoped(engineScript) + `.install(config),""`
 })
 
 // Install gives an expression that installs the engine unless it is there, and then has the value of call.

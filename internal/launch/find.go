@@ -17,7 +17,7 @@ var ErrNotFound = errors.New("no browser was found")
 
 // Installed is a browser on this machine.
 type Installed struct {
-	// Name is "chrome", "chromium", "edge" or "firefox".
+	// Name is "chrome", "chromium", "edge" or "firefox", or "webkit" or "safari", whose Path is that of their driver.
 	Name string `json:"name"`
 	Path string `json:"path"`
 	// Shell is set for a headless shell, which starts faster and has no window.
@@ -51,7 +51,8 @@ func candidates(goos string, getenv func(string) string) []candidate {
 		roots := append([]string{"/Applications"}, under([]string{getenv("HOME")}, "Applications")...)
 		app := func(name string) []string { return under(roots, name+".app/Contents/MacOS/"+name) }
 		return append(shells, candidate{"chrome", app("Google Chrome")}, candidate{"chromium", app("Chromium")}, candidate{"edge", app("Microsoft Edge")},
-			candidate{"firefox", append(under(roots, "Firefox.app/Contents/MacOS/firefox"), under(roots, "Firefox Developer Edition.app/Contents/MacOS/firefox")...)})
+			candidate{"firefox", append(under(roots, "Firefox.app/Contents/MacOS/firefox"), under(roots, "Firefox Developer Edition.app/Contents/MacOS/firefox")...)},
+			candidate{"safari", []string{"/usr/bin/safaridriver"}})
 	case "windows":
 		roots := []string{getenv("PROGRAMFILES"), getenv("PROGRAMFILES(X86)"), getenv("LOCALAPPDATA")}
 		return append(shells,
@@ -65,7 +66,8 @@ func candidates(goos string, getenv func(string) string) []candidate {
 			candidate{"chromium", []string{"/usr/lib/chromium/chromium", "chromium", "chromium-browser"}},
 			candidate{"edge", []string{"/opt/microsoft/msedge/msedge", "microsoft-edge-stable", "microsoft-edge"}},
 			// The snap's own binary comes before its wrapper, which has a temporary folder of its own and would not see the profile.
-			candidate{"firefox", []string{"/usr/lib/firefox/firefox", "/usr/lib/firefox-esr/firefox-esr", "/snap/firefox/current/usr/lib/firefox/firefox", "firefox", "firefox-esr"}})
+			candidate{"firefox", []string{"/usr/lib/firefox/firefox", "/usr/lib/firefox-esr/firefox-esr", "/snap/firefox/current/usr/lib/firefox/firefox", "firefox", "firefox-esr"}},
+			candidate{"webkit", []string{"WebKitWebDriver"}})
 	}
 }
 
@@ -103,14 +105,14 @@ func Find(name, path string, headed bool) (Installed, error) {
 	}
 	all := All()
 	i := slices.IndexFunc(all, func(b Installed) bool {
-		return (name == b.Name || name == "" && b.Name != "firefox") && (!headed || !b.Shell)
+		return (name == b.Name || name == "" && slices.Contains([]string{"chrome", "chromium", "edge"}, b.Name)) && (!headed || !b.Shell)
 	})
 	switch {
 	case i >= 0:
 		return all[i], nil
 	case name != "":
 		return Installed{}, fmt.Errorf("%w by the name of %s", ErrNotFound, name)
-	case len(all) == 1 && all[0].Name == "firefox":
+	case len(all) > 0 && all[0].Name == "firefox":
 		return Installed{}, fmt.Errorf("%w of the Chromium family; --browser firefox uses the installed Firefox", ErrNotFound)
 	case headed && len(all) > 0:
 		return Installed{}, fmt.Errorf("%w that can show a window", ErrNotFound)

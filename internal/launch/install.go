@@ -24,6 +24,8 @@ func InstallCommands(name string, headed bool) [][]string {
 		return [][]string{{"brew", "install", "--cask", cask}}
 	case runtime.GOOS == "windows" && has("winget") && id != "":
 		return [][]string{{"winget", "install", "--exact", "--id", id}}
+	case pkg == "webkit" && has("apt-get"):
+		commands = [][]string{{"apt-get", "update"}, {"apt-get", "install", "-y", "webkit2gtk-driver", "xvfb"}}
 	case pkg != "chromium" && pkg != "firefox": // Linux systems package no other
 		return nil
 	case has("apt-get") && isUbuntu():

@@ -16,6 +16,8 @@ func main() {
 		"src/extensions/audit.ts":    "dist/audit.js",
 		"src/drop.ts":                "dist/drop.js",
 		"src/heralds.ts":             "dist/heralds.js",
+		"src/reporter/main.ts":       "dist/reporter.js",
+		"src/page/files.ts":          "dist/files.js",
 		"src/preload.ts":             "dist/preload.js",
 		"src/page/clock.ts":          "dist/clock.js",
 		"src/page/vitals.ts":         "dist/vitals.js",

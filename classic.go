@@ -1,0 +1,127 @@
+package drover
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"runtime"
+	"time"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/driver/webdriver"
+	"github.com/drover-browser/drover/internal/launch"
+)
+
+// startClassic starts WebKitGTK or Safari. Their drivers serve one session each, so each context gets a driver.
+func startClassic(ctx context.Context, b *Browser, options LaunchOptions) error {
+	safari := options.Browser == "safari"
+	if safari && runtime.GOOS != "darwin" {
+		return Errorf(BrowserNotFound, "Safari runs only on macOS").WithHint("use --browser webkit, which has the same engine, or reach a Mac with --remote")
+	}
+	found, err := launch.Find(options.Browser, options.Path, options.Headed)
+	if err != nil {
+		return Errorf(BrowserNotFound, "%w", err).WithHint("%s", launch.InstallAdvice(options.Browser, options.Headed))
+	}
+	capabilities := webdriver.Capabilities()
+	if err := switchesAsCapabilities(options, capabilities); err != nil {
+		return err
+	}
+	var env []string
+	if safari {
+		capabilities["browserName"] = "safari"
+	} else if env = launch.WebKitEnv(b.scratch, options.Headed); !options.Headed {
+		display, stop, err := launch.StartDisplay(ctx, b.scratch)
+		if err != nil {
+			return Errorf(BrowserNotFound, "WebKitGTK needs Xvfb to run without a window: %w", err).WithHint("%s", launch.InstallAdvice(options.Browser, false))
+		}
+		env, b.stop = append(env, display...), stop
+	}
+	open := func(ctx context.Context) (session *webdriver.Session, err error) {
+		// Another program can take the port first, and WebKit's driver now and then misses its browser's start.
+		for range 3 {
+			session, err = openClassic(ctx, found, capabilities, append(env[:len(env):len(env)], options.Env...), b.scratch)
+			if CodeOf(err) != BrowserLost || ctx.Err() != nil {
+				break
+			}
+		}
+		return session, err
+	}
+	first, err := open(ctx)
+	if err != nil {
+		return err
+	}
+	b.driver = webdriver.New(first, open)
+	b.info = BrowserInfo{Name: found.Name, Version: first.Version(), Path: found.Path, Headed: options.Headed || safari}
+	return nil
+}
+
+func switchesAsCapabilities(options LaunchOptions, capabilities map[string]any) error {
+	if others := launch.SwitchCapabilities(options.Args, capabilities); len(others) > 0 {
+		return Errorf(InvalidArgument, "%s does not take %s", options.Browser, others[0]).
+			WithHint("it takes only --proxy-server and --ignore-certificate-errors; mend --browser-arg or DROVER_BROWSER_ARGS")
+	}
+	return nil
+}
+
+const driverPatience = 15 * time.Second
+
+func openClassic(ctx context.Context, found launch.Installed, capabilities map[string]any, env []string, scratch *launch.Scratch) (*webdriver.Session, error) {
+	ctx, cancel := context.WithTimeout(ctx, driverPatience)
+	defer cancel()
+	cmd, address, err := launch.DriverCommand(found)
+	if err != nil {
+		return nil, Errorf(BrowserLost, "no port is free for %s: %w", found.Path, err).WithHint("close some programs")
+	}
+	process, stop, err := launch.StartTethered(cmd, env, scratch)
+	if err != nil {
+		return nil, Errorf(BrowserNotFound, "%w", err).WithHint("run `drover doctor --browser %s`", found.Name)
+	}
+	go func() {
+		select {
+		case <-process.Exited():
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	server := webdriver.NewServer(&url.URL{Scheme: "http", Host: address})
+	for server.Ready(ctx) != nil && sleep(ctx, 5*time.Millisecond) == nil {
+	}
+	session, err := server.NewSession(ctx, capabilities)
+	if err != nil {
+		stop()
+		server.Close()
+		if refused, ok := errors.AsType[*webdriver.Refusal](err); ok && found.Name == "safari" {
+			return nil, Errorf(StateInvalid, "Safari gave no session: %w", refused).
+				WithHint("run `safaridriver --enable` once; Safari takes one session at a time, so `quit` any other")
+		}
+		return nil, startFailure(context.WithoutCancel(ctx), found.Path, process.LastWords())
+	}
+	if session.Stop = stop; found.Name == "safari" {
+		// Safari is not its driver's child, and has to be told.
+		polite := *session
+		polite.Stop = nil
+		session.Stop = func() {
+			_ = polite.Delete() // the driver's end closes its windows too
+			stop()
+		}
+	}
+	return session, nil
+}
+
+// A page that takes longer to give its news is busy, and the call that follows finds that out.
+const pollPatience = 2 * time.Second
+
+// catchUp has a back end without events tell what has happened in the tab.
+func (p *Page) catchUp(ctx context.Context) {
+	if poller, ok := p.driver.(driver.Poller); ok {
+		ctx, cancel := context.WithTimeout(ctx, pollPatience)
+		defer cancel()
+		_ = poller.Poll(ctx) // the next command meets the same failure
+	}
+}
+
+// polls reports whether the tab's back end has no events, and so sees no downloads and only some requests.
+func (p *Page) polls() bool {
+	_, ok := p.driver.(driver.Poller)
+	return ok
+}

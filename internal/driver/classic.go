@@ -1,0 +1,16 @@
+package driver
+
+import "context"
+
+// Poller is a [Page] whose protocol has no events, so that its back end learns of them by asking.
+// It sees only some requests, and no downloads.
+type Poller interface {
+	// Poll delivers the events of all that has happened in the tab so far.
+	Poll(ctx context.Context) error
+}
+
+// FileReceiver is a [Page] whose browser may be on another machine.
+type FileReceiver interface {
+	// Upload copies a file there and returns its path, or fails with [errors.ErrUnsupported].
+	Upload(ctx context.Context, path string) (string, error)
+}

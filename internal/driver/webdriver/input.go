@@ -1,0 +1,132 @@
+package webdriver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"time"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/engine"
+	"github.com/drover-browser/drover/internal/keys"
+)
+
+// The browser, not the caller, counts clicks: two presses this close are a double click.
+const (
+	doubleClickTime     = 520 * time.Millisecond
+	doubleClickDistance = 5
+)
+
+// hands is what the session remembers of the mouse and keyboard.
+type hands struct {
+	pressedAt    time.Time
+	pressedPlace driver.Point
+	// unsure is set after input that a dialog broke off, and may have left a key or a button down.
+	unsure bool
+}
+
+// Input asks the frame for the guard's verdict before it lets go of a button, since that is when pages are left.
+func (p *page) Input(ctx context.Context, id driver.FrameID, events ...driver.InputEvent) error {
+	for i, event := range events {
+		var err error
+		switch e := event.(type) {
+		case driver.Text:
+			_, err = p.run(ctx, id, engine.InsertText(string(e)))
+		case driver.Key:
+			err = p.key(ctx, id, e)
+		case driver.Mouse:
+			err = p.mouse(ctx, id, e, i == 0)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *page) key(ctx context.Context, id driver.FrameID, e driver.Key) error {
+	value, known := keys.WebDriverValue(e.Key)
+	if !known {
+		return fmt.Errorf("press %s: %w", e.Key.Key, errors.ErrUnsupported)
+	}
+	action := params{"type": "keyUp", "value": value}
+	if e.Down {
+		action["type"] = "keyDown"
+	}
+	var asked driver.FrameID
+	if e.Down && e.Key.Key == "Enter" {
+		asked = id
+	}
+	return p.perform(ctx, asked, "key", action)
+}
+
+func (p *page) mouse(ctx context.Context, id driver.FrameID, e driver.Mouse, first bool) error {
+	x, y := max(0, int(e.At[0])), max(0, int(e.At[1]))
+	move := params{"type": "pointerMove", "x": x, "y": y, "duration": 0}
+	button := map[string]int{"left": 0, "middle": 1, "right": 2}[e.Button]
+	switch e.Action {
+	case driver.Move:
+		return p.perform(ctx, "", "pointer", move)
+	case driver.Wheel:
+		return p.perform(ctx, "", "wheel", params{"type": "scroll", "x": x, "y": y, "deltaX": int(math.Round(e.Delta[0])), "deltaY": int(math.Round(e.Delta[1]))})
+	case driver.Release:
+		return p.perform(ctx, "", "pointer", params{"type": "pointerUp", "button": button})
+	}
+	press := params{"type": "pointerDown", "button": button}
+	if e.Count > 1 {
+		return p.perform(ctx, "", "pointer", press)
+	}
+	if err := p.keepSingle(ctx, e.At); err != nil {
+		return err
+	}
+	if first {
+		return p.perform(ctx, id, "pointer", move, press)
+	}
+	return p.perform(ctx, id, "pointer", press)
+}
+
+// keepSingle waits until a press would not be taken for the second of a double click.
+func (p *page) keepSingle(ctx context.Context, at driver.Point) error {
+	var wait time.Duration
+	err := p.withTurn(ctx, func() error {
+		if math.Abs(at[0]-p.pressedPlace[0]) <= doubleClickDistance && math.Abs(at[1]-p.pressedPlace[1]) <= doubleClickDistance {
+			wait = time.Until(p.pressedAt.Add(doubleClickTime))
+		}
+		p.pressedPlace = at
+		return nil
+	})
+	if err != nil || wait <= 0 {
+		return err
+	}
+	return sleep(ctx, wait)
+}
+
+// perform sends actions to the top frame, from where the browser routes them. Then it asks a frame for its news, if one is named.
+func (p *page) perform(ctx context.Context, asked driver.FrameID, device string, actions ...params) error {
+	return p.inFrame(ctx, p.main.id, func(*frame) error {
+		if p.unsure {
+			if err := p.session.do(ctx, http.MethodDelete, "actions", nil, nil); err != nil {
+				return err
+			}
+			p.unsure = false
+		}
+		err := p.session.post(ctx, "actions", params{"actions": []params{{"type": device, "id": device, "actions": actions}}}, nil)
+		if actions[len(actions)-1]["type"] == "pointerDown" {
+			p.pressedAt = time.Now()
+		}
+		if refusedWith(err, "move target out of bounds") {
+			return nil // the page has shifted; the guard tells that nothing arrived
+		}
+		if err != nil {
+			p.unsure = ctx.Err() != nil
+			return err
+		}
+		if f := p.frames[asked]; f != nil {
+			p.glance(ctx, f)
+			p.unsure = p.blocked
+		}
+		return nil
+	})
+}

@@ -1,0 +1,165 @@
+package webdriver
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/engine"
+	"github.com/drover-browser/drover/internal/wire"
+)
+
+// syntaxError is a script that did not run because it does not parse.
+type syntaxError struct{ driver.ScriptError }
+
+func (e *syntaxError) Unwrap() error { return &e.ScriptError }
+
+// execute has the reporter start a function, or without one go on waiting for the call of that id, and
+// tells the news that come with the answer. The caller holds the turn, and the frame has the focus.
+func (p *page) execute(ctx context.Context, f *frame, id int64, function string) (*report, error) {
+	call, err := wire.Marshal(params{"id": id, "doc": f.doc, "read": f.read})
+	if err != nil {
+		return nil, err
+	}
+	script := "return " + engine.Reporter + "?.run(" + string(call) + "," + function + ")??{}"
+	var r *report
+	for _, install := range []bool{false, true} {
+		if install {
+			script = engine.InstallReporter() + script
+		}
+		r = nil
+		if err := p.session.post(ctx, "execute/sync", params{"script": script, "args": []any{}}, &r); err != nil {
+			return nil, explainScript(err)
+		}
+		if r == nil {
+			// A dialog cuts the answer off, and the script goes on after it.
+			_, err := p.findDialog(ctx)
+			return &report{State: "pending"}, err
+		}
+		if r.Doc != "" {
+			break
+		}
+	}
+	p.hear(ctx, f, r)
+	return r, nil
+}
+
+// explainScript sorts the failures of a script. The reporter catches all that one throws.
+func explainScript(err error) error {
+	r, ok := errors.AsType[*Refusal](err)
+	switch {
+	case !ok:
+		return err
+	case strings.Contains(r.Message, "unload"), r.Code == "script timeout":
+		return driver.ErrNoDocument
+	case r.Code == "javascript error":
+		return &syntaxError{driver.ScriptError{Message: "SyntaxError: " + r.Error()}}
+	case strings.Contains(r.Message, "parse script result"):
+		return fmt.Errorf("the page has replaced JSON.stringify, which this browser's driver needs: %w", errors.ErrUnsupported)
+	}
+	return err
+}
+
+// run evaluates an expression, awaits it, and returns its value as the protocol gives it.
+func (p *page) run(ctx context.Context, id driver.FrameID, expression string) (wire.Raw, error) {
+	call, function := p.calls.Add(1), "async()=>("+expression+"\n)"
+	for {
+		var r *report
+		err := p.inFrame(ctx, id, func(f *frame) (err error) {
+			if r, err = p.execute(ctx, f, call, function); r != nil {
+				function = ""
+			}
+			return err
+		})
+		switch {
+		case err != nil:
+			return nil, err
+		case r.State == "done":
+			return r.Value, nil
+		case r.State == "threw":
+			return nil, &driver.ScriptError{Message: text(r.Value)}
+		case r.State != "pending":
+			return nil, driver.ErrNoDocument
+		}
+	}
+}
+
+func text(value wire.Raw) (s string) {
+	_ = wire.Unmarshal(value, &s) // what is not a string counts as empty
+	return s
+}
+
+func (p *page) Run(ctx context.Context, id driver.FrameID, expression string) (string, error) {
+	value, err := p.run(ctx, id, expression)
+	return text(value), err
+}
+
+func (p *page) element(ctx context.Context, id driver.FrameID, expression string) (ref elementRef, err error) {
+	value, err := p.run(ctx, id, expression)
+	if err == nil && (wire.Unmarshal(value, &ref) != nil || ref.ID == "") {
+		err = driver.ErrNoDocument
+	}
+	return ref, err
+}
+
+func (p *page) Evaluate(ctx context.Context, id driver.FrameID, script driver.Script) (json.RawMessage, error) {
+	if script.Finish == "" {
+		value, err := p.run(ctx, id, script.Source)
+		return json.RawMessage(value), err
+	}
+	args, err := wire.Marshal(script.Args)
+	if err != nil {
+		return nil, err
+	}
+	lend, scope := "", ""
+	if len(script.Elements) > 0 {
+		var pairs []string
+		for name, element := range script.Elements {
+			pairs = append(pairs, strconv.Quote(name), element)
+		}
+		lend, scope = "("+driver.LendElements+")("+strings.Join(pairs, ",")+"),", driver.LentScope
+	}
+	finished := func(expression string) (json.RawMessage, error) {
+		value, err := p.run(ctx, id, lend+"JSON.stringify(await("+script.Finish+")("+expression+","+string(args[1:len(args)-1])+"))")
+		return json.RawMessage(text(value)), err
+	}
+	called := func(body string) string { return "(async()=>{" + scope + body + "\n})()" }
+	source := strings.TrimRight(script.Source, "; \t\r\n")
+	value, err := finished(called("return(" + source + "\n)"))
+	if !isSyntaxError(err) {
+		return value, err
+	}
+	if allowed, err := p.run(ctx, id, `(()=>{try{return eval("true")}catch{return false}})()`); err != nil {
+		return nil, err
+	} else if string(allowed) == "true" {
+		quoted, _ := wire.Marshal([]string{script.Source, scope}) // strings always encode
+		return finished("(0,eval)(" + engine.AsScript() + "(..." + string(quoted) + "))")
+	}
+	return withoutEval(source, func(body string) (json.RawMessage, error) { return finished(called(body)) })
+}
+
+func isSyntaxError(err error) bool {
+	_, is := errors.AsType[*syntaxError](err)
+	return is
+}
+
+// withoutEval runs statements on a page whose security policy forbids eval. The last of them follows the
+// last semicolon at which both parts parse; a script that does not parse has run nothing.
+func withoutEval(source string, run func(body string) (json.RawMessage, error)) (json.RawMessage, error) {
+	for end, tries := strings.LastIndex(source, ";"), 0; end >= 0 && tries < 20; end, tries = strings.LastIndex(source[:end], ";"), tries+1 {
+		if value, err := run(source[:end] + ";return(" + source[end+1:] + "\n)"); !isSyntaxError(err) {
+			return value, err
+		}
+	}
+	if strings.Contains(source, "return") {
+		return run(source)
+	}
+	if _, err := run("return;{" + source + "\n}"); err != nil {
+		return nil, err
+	}
+	return nil, fmt.Errorf("the page forbids eval, so a script must end in a return, or in an expression after a semicolon: %w", errors.ErrUnsupported)
+}

@@ -1,0 +1,4 @@
+// Code generated from src/page/files.ts; DO NOT EDIT.
+"use strict";var exports=(()=>{var a=Object.defineProperty;var l=Object.getOwnPropertyDescriptor;var b=Object.getOwnPropertyNames;var m=Object.prototype.hasOwnProperty;var u=(e,t)=>{for(var n in t)a(e,n,{get:t[n],enumerable:!0})},g=(e,t,n,r)=>{if(t&&typeof t=="object"||typeof t=="function")for(let s of b(t))!m.call(e,s)&&s!==n&&a(e,s,{get:()=>t[s],enumerable:!(r=l(t,
+s))||r.enumerable});return e};var h=e=>g(a({},"__esModule",{value:!0}),e);var w={};u(w,{setFiles:()=>p});function p(e,t){let n=new DataTransfer;for(let{name:r,type:s,modified:d,content:f}of t){let o=atob(f),c=new Uint8Array(o.length);for(let i=0;i<o.length;i++)c[i]=o.charCodeAt(
+i);n.items.add(new File([c],r,{type:s,lastModified:d}))}return e.files=n.files,e.dispatchEvent(new Event("input",{bubbles:!0,composed:!0})),e.dispatchEvent(new Event("change",{bubbles:!0})),""}return h(w);})();

@@ -1,0 +1,85 @@
+// Stands in for the events that classic WebDriver lacks. It runs in the page's own world, every
+// script goes through it, and each answer also tells what has happened since the last.
+import { tap } from "../tap.ts";
+import { markDialogs } from "./dialogs.ts";
+import { mayLeave, watchLeaving } from "./leaving.ts";
+import { carryOver, post, takeOver, unread } from "./outbox.ts";
+import { watchRequests } from "./requests.ts";
+
+interface Call {
+  id: number;
+  /** The document that the Go side knows, and how much of its news that has read. */
+  doc: string;
+  read: number;
+}
+
+type Outcome = { state: "done"; value: unknown } | { state: "threw"; value: string } | { state: "pending" | "lost" };
+
+// A script that takes longer is asked for again, so that it does not hold up the session's other commands.
+const slice = 100;
+const { setTimeout, clearTimeout } = window;
+const calls = new Map<number, Promise<Outcome>>();
+let known: Document | undefined;
+let doc = "";
+
+function watch(): void {
+  if (known !== document) {
+    // A frame's first document hands its window on to the next.
+    if (known) Reflect.deleteProperty(globalThis, "__drover");
+    known = document;
+    renew();
+  }
+  // document.open() removes listeners, and adding one again does nothing.
+  tap();
+  watchLeaving();
+  window.addEventListener("pagehide", onPageHide, true);
+}
+
+function renew(): void {
+  doc = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  calls.clear();
+  takeOver();
+}
+
+// A page that comes back from the back-forward cache counts as a new document.
+function onPageHide(event: Event): void {
+  if (!event.isTrusted) return;
+  carryOver();
+  window.addEventListener("pageshow", renew, { once: true });
+}
+
+async function attempt(work: () => unknown): Promise<Outcome> {
+  try {
+    return { state: "done", value: (await work()) ?? null };
+  } catch (error) {
+    return { state: "threw", value: typeof error === "object" && !(error instanceof Error) ? JSON.stringify(error) : String(error) };
+  }
+}
+
+/** Starts work, or without it goes on waiting for the call of that id. */
+async function run(call: Call, work?: () => unknown): Promise<unknown> {
+  watch();
+  // What has been read must not be carried to the next document.
+  unread(call.doc === doc ? call.read : 0);
+  if (work) calls.set(call.id, attempt(work));
+  // An answer can be lost to a dialog, so the latest are kept.
+  for (const id of calls.keys()) if (calls.size > 16) calls.delete(id);
+  const outcome = await new Promise<Outcome>((resolve) => {
+    const timer = setTimeout(() => resolve({ state: "pending" }), slice);
+    void Promise.resolve(calls.get(call.id)).then((ended) => {
+      clearTimeout(timer);
+      resolve(ended ?? { state: "lost" });
+    });
+  });
+  // A browser's own error page has an address of its own, and says what went wrong.
+  const own = /^(about|chrome-error|safari-resource):/.test(document.documentURI);
+  const text = own ? (document.body?.innerText ?? "").slice(0, 300) : "";
+  return { ...outcome, doc, url: document.documentURI, title: `${document.title}`, ready: document.readyState, own, text, news: unread(0) };
+}
+
+export function install(): void {
+  globalThis.__droverSignal = (text) => void post({ kind: "signal", text });
+  markDialogs();
+  watchRequests();
+  Object.defineProperty(window, Symbol.for("drover.reporter"), { value: { run, mayLeave } });
+}
