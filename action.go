@@ -73,6 +73,9 @@ func (op *operation) perform(l Locator, prepare func(arming args) (*delivery, er
 	defer watch.end()
 	attempt := func() (err error) {
 		d = nil
+		if err := op.awaitInput(); err != nil {
+			return err
+		}
 		token := attempts.Add(1)
 		op.page.context.mu.Update(func() { op.heard, since = aftermath{Token: token}, op.page.context.clock })
 		remaining := time.Until(op.deadline.Add(grace)).Milliseconds()

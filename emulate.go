@@ -148,6 +148,9 @@ func (c *Context) emulate(ctx context.Context, change func(Emulation) Emulation)
 		defer c.staging.Unlock()
 		was, version := c.staging.emulation, c.browser.info.Version
 		to := change(was)
+		if err := c.spareOtherTabs(to); err != nil {
+			return err
+		}
 		if to.Timezone != was.Timezone && to.Timezone != "" {
 			if err := c.checkTimezone(ctx, to.Timezone); err != nil {
 				return err

@@ -163,3 +163,12 @@ func (c *Context) ownCookies(cookies []driver.Cookie) (own []driver.Cookie, othe
 
 // isPersonal reports whether the browser is a person's own, and not one that drover started.
 func (b *Browser) isPersonal() bool { return b.info.Attached && b.chrome.Started == nil }
+
+// spareOtherTabs refuses what a browser cannot emulate for one tab: permissions belong
+// to the profile, and the locale and time zone to a process, which tabs share.
+func (c *Context) spareOtherTabs(e Emulation) error {
+	if e.Locale == "" && e.Timezone == "" && e.Position == nil && len(e.Permissions) == 0 {
+		return nil
+	}
+	return c.spareThePerson("change their other tabs too", "emulate a locale, time zone, position or permission in a --session that is not attached")
+}

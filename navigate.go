@@ -191,6 +191,7 @@ func (op *operation) freeFromScript() (stop func()) {
 	ctx, cancel := context.WithCancel(op.ctx)
 	var working sync.WaitGroup
 	stuck := interrupter.Probe()
+	op.freeBeforeLeaving(interrupter, stuck)
 	working.Go(func() {
 		if sleep(ctx, min(scriptPatience, op.timeout/2)) == nil && stuck() {
 			_ = interrupter.Interrupt(ctx) // if it fails, the navigation times out

@@ -77,10 +77,19 @@ func (p *Profile) Args(browser Installed, headed bool, extra []string) []string 
 			return (arg == "--password-store=basic" || arg == "--use-mock-keychain") && !slices.Contains(extra, arg)
 		})
 	}
+	p.prefer(`{"session":{"restore_on_startup":1}}`)
 	// Only a browser that restores its session keeps the cookies without an expiry, which many logins are.
 	// With the saved tabs gone, it restores nothing else.
 	_ = os.RemoveAll(filepath.Join(p.Dir, "Default", "Sessions")) // at worst they open again
 	return append(args, "--restore-last-session", "--hide-crash-restore-bubble")
+}
+
+// prefer gives a new profile its first preferences.
+func (p *Profile) prefer(preferences string) {
+	path := filepath.Join(p.Dir, "Default", "Preferences")
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		_ = files.Write(path, []byte(preferences), 0o600) // the browser reports a profile that cannot be written
+	}
 }
 
 // FindForProfile is [Find] for a browser that keeps its profile. A headless shell is the last choice,

@@ -39,6 +39,8 @@ type frame struct {
 	spinning string
 	// restoring is set while that may come from the back-forward cache, whose page is announced only after loading has stopped.
 	restoring bool
+	// painted is the last document that is known to take input.
+	painted string
 	// What is known of that navigation's response.
 	status  int
 	failure string

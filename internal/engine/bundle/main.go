@@ -18,6 +18,7 @@ func main() {
 		"src/heralds.ts":             "dist/heralds.js",
 		"src/reporter/main.ts":       "dist/reporter.js",
 		"src/page/files.ts":          "dist/files.js",
+		"src/painted.ts":             "dist/painted.js",
 		"src/preload.ts":             "dist/preload.js",
 		"src/page/clock.ts":          "dist/clock.js",
 		"src/page/vitals.ts":         "dist/vitals.js",

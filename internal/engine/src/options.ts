@@ -119,7 +119,7 @@ export function option({ id, value }: { id: number; value: string }): Found {
   } catch (error) {
     // A long list may draw only the options in view, so the next look is further down.
     const pane = closest(options[0] ?? null, (up) => up !== document.body && up !== document.documentElement && isScrollingPane(up, getComputedStyle(up)));
-    if (pane && error instanceof Problem && error.details.kind === "no-option") pane.scrollBy({ top: pane.clientHeight * 0.9, behavior: "instant" });
+    if (pane && error instanceof Problem && error.details.kind === "no-option") pageDown(pane);
     throw error;
   }
 }
@@ -169,4 +169,18 @@ export function holds(request: { id: number; option: Found; typed: boolean }): {
   // Text that drover typed to filter the list is no sign of a choice until the list has closed.
   const ok = (named && !(request.typed && stillOpen && !marked)) || (marked && (!stillOpen || closest(clicked, (up) => attr(up, "aria-multiselectable") === "true") !== null));
   return { ok, shows: cut(parts[0] ?? "", 80) };
+}
+
+let drawing = false;
+
+// A list draws at the next frame, which on a slow page comes after the next look. Moving on before that would skip options.
+function pageDown(pane: Element): void {
+  if (drawing) return;
+  drawing = true;
+  pane.scrollBy({ top: pane.clientHeight * 0.9, behavior: "instant" });
+  const offScreen = setTimeout(() => (drawing = false), 1000);
+  requestAnimationFrame(() => {
+    clearTimeout(offScreen);
+    drawing = false;
+  });
 }

@@ -1,0 +1,33 @@
+package drover
+
+import (
+	"time"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/engine"
+	"github.com/drover-browser/drover/internal/notify"
+)
+
+// What a browser needs that lacks drover's launch switches.
+
+// awaitInput waits until the browser passes input on to the tab's document.
+func (op *operation) awaitInput() error {
+	if gate, ok := op.page.driver.(driver.InputGate); ok {
+		return gate.AwaitInput(op.ctx, engine.Painted)
+	}
+	return nil
+}
+
+// freeBeforeLeaving stops a script that does not end. Once a navigation has begun, such a browser holds that request back too.
+func (op *operation) freeBeforeLeaving(interrupter driver.Interrupter, stuck func() bool) {
+	p := op.page
+	if !p.context.browser.info.Attached || notify.Read(&p.context.mu, p.main.isNavigating) {
+		return
+	}
+	for deadline := time.Now().Add(min(scriptPatience, op.timeout/2)); stuck() && sleep(op.ctx, time.Millisecond/2) == nil; {
+		if time.Now().After(deadline) {
+			_ = interrupter.Interrupt(op.ctx) // if it fails, the navigation times out
+			return
+		}
+	}
+}
