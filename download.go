@@ -91,6 +91,9 @@ func (c *Context) onDownloadEnded(p *Page, e driver.DownloadEnded) {
 
 // keep moves a finished download to path, or else into the download folder under a name that is free.
 func (c *Context) keep(staged, path, name string) (_ string, size int64, err error) {
+	if c.browser.info.Remote != "" { // its paths are not this machine's
+		return "", 0, errStaysRemote
+	}
 	if staged == "" {
 		return "", 0, errors.New("the download was interrupted")
 	}
@@ -125,6 +128,9 @@ func (c *Context) downloading(since int) bool {
 func (l Locator) Download(ctx context.Context, path string) (saved Download, err error) {
 	c := l.page.context
 	err = l.page.act(ctx, l.named("download"), func(op *operation) error {
+		if err := l.page.requireDownloads(); err != nil {
+			return err
+		}
 		claim := &downloadClaim{}
 		if path != "" {
 			if claim.path, err = filepath.Abs(path); err != nil {

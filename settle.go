@@ -37,6 +37,7 @@ func (op *operation) settle(d *document, since int, watch *effectWatch) (waited 
 	})
 	patience := time.Now().Add(min(requestPatience, max(time.Until(op.deadline), grace/2)))
 	for handled := since; ; waited = true {
+		p.catchUp(op.life)
 		for _, f := range frames {
 			navigated, err := op.awaitNavigation(f, since)
 			if waited = waited || navigated; err != nil {

@@ -14,3 +14,9 @@ type FileReceiver interface {
 	// Upload copies a file there and returns its path, or fails with [errors.ErrUnsupported].
 	Upload(ctx context.Context, path string) (string, error)
 }
+
+// FrameWaker is a [Page] whose browser lets no script move the focus in a frame of another origin that has had no input, as WebKit does.
+type FrameWaker interface {
+	// WakeFrame gives the frame input that does nothing, once for each document.
+	WakeFrame(ctx context.Context, frame FrameID) error
+}

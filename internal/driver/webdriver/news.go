@@ -50,6 +50,8 @@ type document struct {
 	stage           stage
 	// read is the number of the last news that was told, and requests counts those that are open.
 	read, requests int
+	// woken is set once it has had input for the sake of the focus.
+	woken bool
 }
 
 func (f *frame) atRest() bool {

@@ -77,9 +77,15 @@ async function run(call: Call, work?: () => unknown): Promise<unknown> {
   return { ...outcome, doc, url: document.documentURI, title: `${document.title}`, ready: document.readyState, own, text, news: unread(0) };
 }
 
+function swallowShift(): void {
+  for (const type of ["keydown", "keyup"] as const) {
+    window.addEventListener(type, (event) => event.key === "Shift" && event.stopImmediatePropagation(), { capture: true, once: true });
+  }
+}
+
 export function install(): void {
   globalThis.__droverSignal = (text) => void post({ kind: "signal", text });
   markDialogs();
   watchRequests();
-  Object.defineProperty(window, Symbol.for("drover.reporter"), { value: { run, mayLeave } });
+  Object.defineProperty(window, Symbol.for("drover.reporter"), { value: { run, mayLeave, swallowShift } });
 }
