@@ -112,7 +112,7 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 		if err != nil {
 			return err
 		}
-		return c.confine(ctx)
+		return c.confine(ctx, wall != nil)
 	})
 	if err != nil {
 		return nil, err

@@ -88,11 +88,19 @@ func (b *Browser) checkAllow(list []string) (hosts, wall []string, err error) {
 }
 
 // confine makes a new context keep to its allowed hosts, or closes it.
-func (c *Context) confine(ctx context.Context) error {
+func (c *Context) confine(ctx context.Context, walled bool) error {
 	if len(c.options.Allow) == 0 {
 		return nil
 	}
 	err := c.intercept(ctx, nil)
+	if scripter, ok := c.driver.(driver.InitScripter); ok && err == nil {
+		// Pages do without the ways to the network that cannot be watched.
+		unwatched := "delete self.RTCPeerConnection; delete self.webkitRTCPeerConnection"
+		if !walled {
+			unwatched += "; delete self.SharedWorker; delete self.WebTransport"
+		}
+		err = scripter.SetInitScript(ctx, "allow", unwatched)
+	}
 	if err != nil {
 		_ = c.Close(context.WithoutCancel(ctx)) // the first error is the cause
 	}
@@ -109,7 +117,7 @@ func (n *network) fitting(address string) (mocks []*mock) {
 	return mocks
 }
 
-// noteSocket marks a WebSocket that the back end refuses by rule. The caller holds the mutex.
+// noteSocket marks a WebSocket that the back end has refused by rule. The caller holds the mutex.
 func (c *Context) noteSocket(e *traffic.Exchange) {
 	if _, byRule := c.driver.(driver.SocketBlocker); !byRule || e.Request.Type != "websocket" {
 		return

@@ -66,7 +66,6 @@ func (c *Context) recordTraffic(p *Page, event driver.Event) {
 		if n.changed(started); previous != nil && e.Redirect != nil {
 			c.answered(p, previous)
 		}
-		c.noteSocket(started)
 		c.log(p, requestStarted{started})
 		c.announce(p, requestStarted{started})
 	case driver.RequestPaused:
@@ -83,6 +82,7 @@ func (c *Context) recordTraffic(p *Page, event driver.Event) {
 			return
 		}
 		if n.record.Note(e); ended.Answered.IsZero() {
+			c.noteSocket(ended)
 			c.answered(p, ended)
 		} else if ended.IsCall() {
 			c.readSoon(ended.ID)

@@ -2,6 +2,7 @@ package cdp
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/drover-browser/drover/internal/driver"
@@ -20,6 +21,7 @@ type remoteObject struct {
 		Overflow   bool `json:"overflow"`
 		Properties []struct {
 			Name  string `json:"name"`
+			Type  string `json:"type"`
 			Value string `json:"value"`
 		} `json:"properties"`
 	} `json:"preview"`
@@ -36,6 +38,10 @@ func (o remoteObject) String() string {
 	case o.Preview != nil && (o.Subtype == "" || o.Subtype == "array"):
 		parts := make([]string, 0, len(o.Preview.Properties)+1)
 		for _, property := range o.Preview.Properties {
+			// Quotes show where a value ends, to a reader and to the masking of secrets.
+			if property.Type == "string" && strings.ContainsAny(property.Value, " ,;&'\"`<>)}\\") {
+				property.Value = strconv.Quote(property.Value)
+			}
 			if o.Subtype == "" {
 				property.Value = property.Name + ": " + property.Value
 			}
@@ -103,11 +109,7 @@ func consoleMessage(raw wire.Raw) driver.Event {
 		Args  []remoteObject `json:"args"`
 		Stack stackTrace     `json:"stackTrace"`
 	}](raw)
-	words := make([]string, len(e.Args))
-	for i, arg := range e.Args {
-		words[i] = arg.String()
-	}
-	message := driver.ConsoleMessage{Level: "log", Text: strings.Join(words, " ")}
+	message := driver.ConsoleMessage{Level: "log", Text: consoleText(e.Args)}
 	switch e.Type {
 	case "error", "assert":
 		message.Level = "error"
@@ -120,6 +122,31 @@ func consoleMessage(raw wire.Raw) driver.Event {
 		message.URL, message.Line = e.Stack.Frames[0].URL, e.Stack.Frames[0].Line+1
 	}
 	return message
+}
+
+// consoleText fills in the placeholders of the first argument, as a console does, and adds the rest.
+func consoleText(args []remoteObject) string {
+	var words []string
+	if len(args) > 1 && args[0].Type == "string" {
+		format := args[0].String()
+		args = args[1:]
+		var text strings.Builder
+		for i := 0; i < len(format); i++ {
+			if format[i] != '%' || i+1 == len(format) || len(args) == 0 || !strings.Contains("sdifoOc", format[i+1:i+2]) {
+				text.WriteByte(format[i])
+				continue
+			}
+			if i++; format[i] != 'c' {
+				text.WriteString(args[0].String())
+			}
+			args = args[1:]
+		}
+		words = append(words, text.String())
+	}
+	for _, arg := range args {
+		words = append(words, arg.String())
+	}
+	return strings.Join(words, " ")
 }
 
 // releaseLogged now and then lets go of the objects that a target has logged, which the browser would keep for as long as the page.

@@ -18,7 +18,9 @@ type browserContext struct {
 	workers   map[*session]bool
 	rules     []*rule
 	emulation driver.Emulation
-	owners    owners
+	// sockets are the network conditions that block WebSockets.
+	sockets []params
+	owners  owners
 }
 
 func (c *browserContext) NewPage(ctx context.Context) (driver.Page, error) {

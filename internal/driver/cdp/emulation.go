@@ -72,13 +72,7 @@ func (c *browserContext) Emulate(ctx context.Context, to driver.Emulation) error
 	} else {
 		aspect("position", was.Position != nil, inDocuments("Emulation.clearGeolocationOverride", nil))
 	}
-	aspect("network", to.Offline != was.Offline, func(t target) []*call {
-		sent := t.send("Network.emulateNetworkConditions", params{"offline": to.Offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1})
-		if t.page == nil {
-			return nil // a worker that a tab owns follows the tab, and refuses
-		}
-		return []*call{sent}
-	})
+	aspect("network", to.Offline != was.Offline, c.applyConditions)
 	if !slices.Equal(to.Permissions, was.Permissions) {
 		errs = append(errs, c.grant(ctx, to.Permissions))
 	}

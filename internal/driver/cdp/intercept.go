@@ -2,6 +2,8 @@ package cdp
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -92,9 +94,25 @@ func (c *browserContext) BlockSockets(ctx context.Context, rules []driver.Socket
 		pattern := "ws{s}?://" + literal.Replace(r.Host) + ":" + r.Port + "/" + strings.ReplaceAll(literal.Replace(strings.TrimPrefix(r.Path, "/")), "?", `\?`)
 		conditions = append(conditions, params{"urlPattern": pattern, "offline": r.Block, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1})
 	}
-	return c.setRule(ctx, &rule{name: "sockets", apply: func(t target) []*call {
-		return unlessDedicated(t, []*call{t.send("Network.emulateNetworkConditionsByRule", params{"offline": false, "matchedNetworkConditions": conditions})})
-	}})
+	c.browser.mu.Update(func() { c.sockets = conditions })
+	err := c.setRule(ctx, &rule{name: "conditions", apply: c.applyConditions})
+	if _, refused := errors.AsType[*protocolError](err); refused {
+		return fmt.Errorf("this version of the browser cannot block WebSockets: %w", errors.ErrUnsupported)
+	}
+	return err
+}
+
+// applyConditions sends both the rules for sockets and being offline, since the browser has one setting for the two.
+func (c *browserContext) applyConditions(t target) []*call {
+	var offline bool
+	var sockets []params
+	c.browser.mu.Update(func() { offline, sockets = c.emulation.Offline, c.sockets })
+	state := params{"offline": offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
+	if offline || sockets == nil {
+		return unlessDedicated(t, []*call{t.send("Network.emulateNetworkConditions", state)})
+	}
+	t.send("Network.overrideNetworkState", state) // not every kind of worker has a navigator.onLine to set
+	return unlessDedicated(t, []*call{t.send("Network.emulateNetworkConditionsByRule", params{"matchedNetworkConditions": sockets})})
 }
 
 // wall returns the parameters of a context whose every connection, but to some hosts, goes to a proxy that cannot exist.

@@ -19,11 +19,13 @@ const (
 )
 
 func (s *session) enableNetwork() *call {
-	sizes := params{"maxTotalBufferSize": browserBodies, "maxResourceBufferSize": browserBody}
-	// This keeps bodies across navigations. An older browser refuses it, and keeps them until the next one.
-	s.send("Network.configureDurableMessages", sizes)
-	sizes["maxPostDataSize"] = inlinePost
-	return s.send("Network.enable", sizes)
+	sizes := params{"maxTotalBufferSize": browserBodies, "maxResourceBufferSize": browserBody, "maxPostDataSize": inlinePost}
+	enabled := s.send("Network.enable", sizes)
+	// This keeps bodies across navigations. It is a second command because the browser holds it back for a while. The newer
+	// configureDurableMessages would empty the page's own buffer, the only one with answers of mocks and service workers.
+	sizes["enableDurableMessages"] = true
+	s.send("Network.enable", sizes)
+	return enabled
 }
 
 // owners remembers which target each of the latest requests belongs to.
