@@ -34,7 +34,7 @@ func TestMarkdownKeepsAPagesStructure(t *testing.T) {
 	b := open(t, "")
 	// In what is wanted, ' stands for a backtick.
 	for markup, want := range map[string]string{
-		`<h2>Fees <a href="#fees">¶</a></h2><p>See <a href="/a b(1)"><code>pay()</code></a>, <b>now </b><i>or</i> <s>never</s>.<br>Bye`: "## Fees\n\nSee ['pay()'](BASE/a%20b%281%29), **now** *or* ~~never~~.\\\nBye",
+		`<h2>Fees <a href="#fees">¶</a></h2><p>See <a href="/a b(1)"><code>pay()</code></a>, <b>now </b><i>or</i> <s>never</s>.<br>Bye`: "## Fees\n\nSee ['pay()'](BASE/a%20b%281%29), **now** *or* ~~never~~.  \nBye",
 		"<div class=highlight-go><pre>a := `x`\n\n  <b>b</b> &lt; ```</pre></div>":                                                      "''''go\na := 'x'\n\n  b < '''\n''''",
 		`<pre><code class=language-js><div>one</div><div>two</div></code></pre>`:                                                        "'''js\none\ntwo\n'''",
 		`<ol start=9><li>a<ul><li>b<li><input type=checkbox checked>c</ul><li><p>d<p>e</ol>`:                                            "9. a\n   - b\n   - [x] c\n10. d\n\n    e",

@@ -164,7 +164,10 @@ func (p *packer) timeline(_ int, e Event) []object {
 			"messageType": strings.Replace(e.Level, "warn", "warning", 1),
 		}}
 	case Exception:
-		thrown := object{"name": "Error", "message": e.Text, "stack": fmt.Sprintf("%s\n    at %s:%d", e.Text, e.URL, e.Line)}
+		thrown := object{"name": "Error", "message": e.Text, "stack": ""}
+		if e.URL != "" {
+			thrown["stack"] = fmt.Sprintf("    at %s:%d", e.URL, e.Line)
+		}
 		return []object{{"type": "event", "time": e.Time, "pageId": e.Tab, "class": "BrowserContext", "method": "pageError", "params": object{"error": object{"error": thrown}}}}
 	}
 	return nil

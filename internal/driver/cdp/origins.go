@@ -64,7 +64,7 @@ func (c *browserContext) VisitOrigins(ctx context.Context, origins []string, vis
 		return err
 	}
 	defer func() { err = errors.Join(err, closeTab()) }()
-	if err := b.root.do(ctx, "Target.attachToTarget", params{"targetId": tab.TargetID, "flatten": true}, &tab); err != nil {
+	if tab, err = b.attach(ctx, tab.TargetID); err != nil {
 		return err
 	}
 	committed := make(chan struct{}, 1)

@@ -51,7 +51,8 @@ export function table(rows: Row[], headed: boolean): string {
         cells.push(text);
       }
     }
-    while (above.slice(cells.length).some((span) => span.until > y)) cells.push(above[cells.length] && above[cells.length]!.until > y ? above[cells.length]!.text : "");
+    const last = above.findLastIndex((span) => span?.until > y);
+    for (fillFromAbove(); cells.length <= last; fillFromAbove()) cells.push("");
     return cells;
   });
   const filled = grid.filter((cells, y) => cells.some(Boolean) || (headed && y === 0));
@@ -213,7 +214,7 @@ export class Blocks {
     this.end();
     return this.#blocks.map(({ kind, text }, i) => {
       const gap = !i ? "" : tight && kind === "list" && /^(-|1\.) /.test(text) && this.#blocks[i - 1]!.kind === "paragraph" ? "\n" : "\n\n";
-      return gap + (kind === "paragraph" ? text.split("\n").map(escapeStart).join("\\\n") : text);
+      return gap + (kind === "paragraph" ? text.split("\n").map(escapeStart).join("  \n") : text);
     }).join("");
   }
 }
