@@ -34,6 +34,8 @@ type browserContext struct {
 	// stirred wakes the watcher when something has begun.
 	stirred chan struct{}
 	calls   atomic.Int64
+	// pointer is where the mouse was last moved to, as x<<32|y.
+	pointer atomic.Int64
 
 	// turn is held from choosing a window and frame until the command in it has ended. It guards what
 	// follows, and the state of the pages. It is never held while waiting for a page to do something.

@@ -66,9 +66,13 @@ func (p *page) key(ctx context.Context, id driver.FrameID, e driver.Key) error {
 func (p *page) mouse(ctx context.Context, id driver.FrameID, e driver.Mouse, first bool) error {
 	x, y := max(0, int(e.At[0])), max(0, int(e.At[1]))
 	move := params{"type": "pointerMove", "x": x, "y": y, "duration": 0}
+	place := int64(x)<<32 | int64(y)
 	button := map[string]int{"left": 0, "middle": 1, "right": 2}[e.Button]
 	switch e.Action {
 	case driver.Move:
+		if p.pointer.Swap(place) == place { // a move to where the pointer is would be dropped
+			return p.perform(ctx, "", "pointer", params{"type": "pointerMove", "x": x ^ 1, "y": y, "duration": 0}, move)
+		}
 		return p.perform(ctx, "", "pointer", move)
 	case driver.Wheel:
 		return p.perform(ctx, "", "wheel", params{"type": "scroll", "x": x, "y": y, "deltaX": int(math.Round(e.Delta[0])), "deltaY": int(math.Round(e.Delta[1]))})
@@ -82,7 +86,7 @@ func (p *page) mouse(ctx context.Context, id driver.FrameID, e driver.Mouse, fir
 	if err := p.keepSingle(ctx, e.At); err != nil {
 		return err
 	}
-	if first {
+	if first && p.pointer.Swap(place) != place {
 		return p.perform(ctx, id, "pointer", move, press)
 	}
 	return p.perform(ctx, id, "pointer", press)
