@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/drover-browser/drover/internal/driver"
@@ -29,6 +30,8 @@ func New(first *Session, open func(context.Context) (*Session, error)) *Browser 
 
 // Version implements [driver.Browser].
 func (b *Browser) Version() string { return b.version }
+
+func (b *Browser) isWebKitGTK() bool { return strings.HasPrefix(b.version, "MiniBrowser/") }
 
 // Done implements [driver.Browser].
 func (b *Browser) Done() <-chan struct{} { return b.done }

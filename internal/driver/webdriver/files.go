@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -33,7 +32,7 @@ func (s *Session) Upload(ctx context.Context, path string) (string, error) {
 	var there string
 	err = s.post(ctx, "se/file", params{"file": archive.Bytes()}, &there)
 	if refusedWith(err, "unknown command", "unknown method") {
-		return "", fmt.Errorf("the server takes no files: %w", errors.ErrUnsupported)
+		return "", lacks("the server takes no files")
 	}
 	return there, err
 }

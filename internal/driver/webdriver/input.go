@@ -2,10 +2,7 @@ package webdriver
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"math"
-	"net/http"
 	"slices"
 	"time"
 
@@ -24,8 +21,6 @@ const (
 type hands struct {
 	pressedAt    time.Time
 	pressedPlace driver.Point
-	// unsure is set after input that a dialog broke off, and may have left a key or a button down.
-	unsure bool
 }
 
 // Input asks the frame for the guard's verdict before it lets go of a button, since that is when pages are left.
@@ -41,8 +36,34 @@ func (p *page) Input(ctx context.Context, id driver.FrameID, events ...driver.In
 			err = p.mouse(ctx, id, e, i == 0)
 		}
 		if err != nil {
+			p.owe(events[i:])
 			return err
 		}
+	}
+	return nil
+}
+
+// owe keeps the releases of input that a dialog or a timeout broke off. Releasing what is not held does nothing.
+func (p *page) owe(unsent []driver.InputEvent) {
+	releases := slices.DeleteFunc(slices.Clone(unsent), func(event driver.InputEvent) bool {
+		mouse, isMouse := event.(driver.Mouse)
+		key, isKey := event.(driver.Key)
+		return (!isMouse || mouse.Action != driver.Release || mouse.Button != "left") && (!isKey || key.Down)
+	})
+	p.owed.Store(&releases)
+}
+
+// release sends what is owed, unless a dialog is still in the way.
+func (p *page) release(ctx context.Context) error {
+	if p.owed.Load() == nil {
+		return nil
+	}
+	var blocked bool
+	if err := p.withTurn(ctx, func() error { blocked = p.blocked; return nil }); err != nil || blocked {
+		return err
+	}
+	if owed := p.owed.Swap(nil); owed != nil {
+		return p.Input(ctx, p.main.id, *owed...)
 	}
 	return nil
 }
@@ -50,7 +71,7 @@ func (p *page) Input(ctx context.Context, id driver.FrameID, events ...driver.In
 func (p *page) key(ctx context.Context, id driver.FrameID, e driver.Key) error {
 	value, known := keys.WebDriverValue(e.Key)
 	if !known {
-		return fmt.Errorf("press %s: %w", e.Key.Key, errors.ErrUnsupported)
+		return lacks("this browser has no key %s", e.Key.Key)
 	}
 	action := params{"type": "keyUp", "value": value}
 	if e.Down {
@@ -68,6 +89,10 @@ func (p *page) mouse(ctx context.Context, id driver.FrameID, e driver.Mouse, fir
 	move := params{"type": "pointerMove", "x": x, "y": y, "duration": 0}
 	place := int64(x)<<32 | int64(y)
 	button := map[string]int{"left": 0, "middle": 1, "right": 2}[e.Button]
+	if button != 0 && p.browser.isWebKitGTK() {
+		// It would press this one and release the left, which the page takes for a click.
+		return lacks("WebKitGTK's driver cannot use the %s mouse button", e.Button)
+	}
 	switch e.Action {
 	case driver.Move:
 		if p.pointer.Swap(place) == place { // a move to where the pointer is would be dropped
@@ -111,12 +136,6 @@ func (p *page) keepSingle(ctx context.Context, at driver.Point) error {
 // perform sends actions to the top frame, from where the browser routes them. Then it asks a frame for its news, if one is named.
 func (p *page) perform(ctx context.Context, asked driver.FrameID, device string, actions ...params) error {
 	return p.inFrame(ctx, p.main.id, func(*frame) error {
-		if p.unsure {
-			if err := p.session.do(ctx, http.MethodDelete, "actions", nil, nil); err != nil {
-				return err
-			}
-			p.unsure = false
-		}
 		err := p.session.post(ctx, "actions", params{"actions": []params{{"type": device, "id": device, "actions": actions}}}, nil)
 		if actions[len(actions)-1]["type"] == "pointerDown" {
 			p.pressedAt = time.Now()
@@ -125,12 +144,10 @@ func (p *page) perform(ctx context.Context, asked driver.FrameID, device string,
 			return nil // the page has shifted; the guard tells that nothing arrived
 		}
 		if err != nil {
-			p.unsure = ctx.Err() != nil
 			return err
 		}
 		if f := p.frames[asked]; f != nil {
 			p.glance(ctx, f)
-			p.unsure = p.blocked
 		}
 		return nil
 	})
@@ -162,3 +179,6 @@ func (p *page) WakeFrame(ctx context.Context, id driver.FrameID) error {
 	}
 	return err
 }
+
+// OmitsDrop implements [driver.DropOmitter].
+func (*page) OmitsDrop() {}

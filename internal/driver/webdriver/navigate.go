@@ -60,7 +60,7 @@ func (p *page) checkHeading(ctx context.Context, f *frame) {
 		}
 	}
 	patience := blindPatience
-	switch showsHeading := f == p.main && p.session.Capabilities.Name == "MiniBrowser"; {
+	switch showsHeading := f == p.main && p.browser.isWebKitGTK(); {
 	case h.shown, showsHeading && h.to != "" && withoutFragment(h.to) != withoutFragment(f.url):
 		patience = shownPatience
 	case h.to == "" || f != p.main:

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/drover-browser/drover/internal/driver"
@@ -23,6 +24,8 @@ type page struct {
 	// blocked is set while a dialog is open, and prompting if that takes text.
 	blocked, prompting bool
 	closed             bool
+	// owed holds releases that have yet to be sent. It needs no turn.
+	owed atomic.Pointer[[]driver.InputEvent]
 }
 
 // frame is reached from its parent, through the element that holds it.
@@ -196,6 +199,9 @@ func (p *page) ChildFrame(ctx context.Context, id driver.FrameID, element string
 
 // Poll implements [driver.Poller].
 func (p *page) Poll(ctx context.Context) error {
+	if err := p.release(ctx); err != nil {
+		return err
+	}
 	return p.withTurn(ctx, func() error {
 		if p.closed {
 			return nil

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -59,7 +58,7 @@ func explainScript(err error) error {
 	case r.Code == "javascript error":
 		return &syntaxError{driver.ScriptError{Message: "SyntaxError: " + r.Error()}}
 	case strings.Contains(r.Message, "parse script result"):
-		return fmt.Errorf("the page has replaced JSON.stringify, which this browser's driver needs: %w", errors.ErrUnsupported)
+		return lacks("the page has replaced JSON.stringify, which this browser's driver needs")
 	}
 	return err
 }
@@ -161,5 +160,5 @@ func withoutEval(source string, run func(body string) (json.RawMessage, error)) 
 	if _, err := run("return;{" + source + "\n}"); err != nil {
 		return nil, err
 	}
-	return nil, fmt.Errorf("the page forbids eval, so a script must end in a return, or in an expression after a semicolon: %w", errors.ErrUnsupported)
+	return nil, lacks("the page forbids eval, so a script must end in a return, or in an expression after a semicolon")
 }

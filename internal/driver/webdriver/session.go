@@ -51,6 +51,13 @@ func refusedWith(err error, codes ...string) bool {
 	return ok && slices.Contains(codes, r.Code)
 }
 
+// lack is what the protocol or the browser cannot do.
+type lack struct{ error }
+
+func (*lack) Is(target error) bool { return target == errors.ErrUnsupported }
+
+func lacks(format string, args ...any) error { return &lack{fmt.Errorf(format, args...)} }
+
 // Server is a WebDriver server.
 type Server struct {
 	address url.URL

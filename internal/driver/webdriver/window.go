@@ -3,8 +3,6 @@ package webdriver
 import (
 	"bytes"
 	"context"
-	"errors"
-	"fmt"
 	"image"
 	"image/draw"
 	"image/png"
@@ -57,12 +55,12 @@ func (p *page) SetViewport(ctx context.Context, size driver.Size) error {
 			return err
 		}
 	}
-	return fmt.Errorf("the window cannot show %dx%d, and shows %.0fx%.0f: %w", size.Width, size.Height, v.Width, v.Height, errors.ErrUnsupported)
+	return lacks("the window cannot show %dx%d, and shows %.0fx%.0f", size.Width, size.Height, v.Width, v.Height)
 }
 
 func (p *page) Screenshot(ctx context.Context, clip *driver.Clip) (shot []byte, err error) {
 	if clip != nil && clip.BeyondViewport {
-		return nil, fmt.Errorf("this browser takes pictures only of what is on screen: %w", errors.ErrUnsupported)
+		return nil, lacks("this browser takes pictures only of what is on screen")
 	}
 	err = p.inFrame(ctx, p.main.id, func(*frame) error { return p.session.get(ctx, "screenshot", &shot) })
 	if err != nil || clip == nil {

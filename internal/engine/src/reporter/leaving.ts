@@ -2,6 +2,7 @@
 // does not: whether to leave a page that objects.
 import { confirmLeaving } from "./dialogs.ts";
 import { post } from "./outbox.ts";
+import { begin } from "./requests.ts";
 
 // A navigation that has been announced begins within this many milliseconds, or not at all.
 const patience = 1000;
@@ -37,7 +38,9 @@ function onBeforeUnload(event: Event): void {
 
 function follow(event: Event, to: string, target: string): void {
   if (event.defaultPrevented || !/^(https?|file):/.test(to)) return;
-  if (target === "_blank") post({ kind: "popup", text: to });
+  const frame = target ? document.querySelector(`:is(iframe, frame)[name="${CSS.escape(target)}"]`) : null;
+  if (frame) frame.addEventListener("load", begin("GET", to), { once: true });
+  else if (target === "_blank") post({ kind: "popup", text: to });
   else if ((target === "" || target === "_self") && !mayLeave(to)) event.preventDefault();
 }
 

@@ -1,7 +1,8 @@
 // Notes the page's fetches and XMLHttpRequests, so that an action can wait for those that it starts.
 import { post } from "./outbox.ts";
 
-function begin(method: unknown, address: unknown): () => void {
+/** Tells of a request, and returns what tells of its end. */
+export function begin(method: unknown, address: unknown): () => void {
   const text = URL.parse(`${address}`, document.baseURI)?.href ?? "";
   const request = post({ kind: "request", method: `${method}`.toUpperCase(), text: text.slice(0, 2000) });
   return () => void post({ kind: "response", request });
