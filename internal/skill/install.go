@@ -59,7 +59,7 @@ func NewPlan(project string, agent Agent, contents map[string][]byte) (*Plan, er
 	if err != nil {
 		return nil, err
 	}
-	defer root.Close()
+	defer func() { _ = root.Close() }() // it was only read
 	p := &Plan{project: project, contents: maps.Clone(contents)}
 	wanted := manifest{Files: map[string]string{}}
 	for name, content := range contents {
