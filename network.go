@@ -1,7 +1,6 @@
 package drover
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"net/http"
@@ -44,6 +43,8 @@ type Request struct {
 	// Messages are the latest of a WebSocket or an event stream, after DroppedMessages earlier ones.
 	Messages        []Message
 	DroppedMessages int
+	// Excerpt is the text around what [RequestFilter.Grep] found.
+	Excerpt string
 }
 
 // Response is an answer to a request.
@@ -202,20 +203,25 @@ func (c *Context) Requests(ctx context.Context, filter RequestFilter, options ..
 	}
 	c.mu.Update(func() { list.Dropped, list.LastID = c.network.record.Dropped(), c.network.record.LastID() })
 	chosen := slices.DeleteFunc(c.exchanges(filter.After), func(e traffic.Exchange) bool { return e.ID > list.LastID || !filter.takes(&e) })
+	show, excerpts := c.shown(options), map[int]string{}
 	if filter.Grep != "" {
-		holding := map[int]bool{}
 		c.readBodies(ctx, chosen, func(e *traffic.Exchange) {
-			if holding[e.ID] = holds(e, filter.Grep); !holding[e.ID] && (e.Dropped > 0 || (!e.HasBody && e.Messages == nil)) {
+			if e.Holds(filter.Grep) {
+				excerpts[e.ID] = show(e).excerpt(filter.Grep)
+			} else if e.Dropped > 0 || (!e.HasBody && e.Request.Type != "eventsource") {
 				list.Unsearched++
 			}
 		})
-		chosen = slices.DeleteFunc(chosen, func(e traffic.Exchange) bool { return !holding[e.ID] })
+		chosen = slices.DeleteFunc(chosen, func(e traffic.Exchange) bool { _, found := excerpts[e.ID]; return !found })
 	}
 	if list.Total = len(chosen); filter.Limit > 0 {
 		chosen = chosen[max(0, len(chosen)-filter.Limit):]
 	}
-	show := c.shown(options)
-	add := func(e *traffic.Exchange) { list.Requests = append(list.Requests, show(e)) }
+	add := func(e *traffic.Exchange) {
+		r := show(e)
+		r.Excerpt = excerpts[e.ID]
+		list.Requests = append(list.Requests, r)
+	}
 	if filter.Bodies {
 		c.readBodies(ctx, chosen, add)
 	} else {
@@ -227,12 +233,12 @@ func (c *Context) Requests(ctx context.Context, filter RequestFilter, options ..
 	return list, explain("net list", ctx.Err())
 }
 
-func holds(e *traffic.Exchange, text string) bool {
-	wanted := bytes.ToLower([]byte(text))
-	in := func(body []byte) bool {
-		return bytes.Contains(bytes.ToLower(body), wanted) || bytes.Contains(bytes.ToLower(traffic.Unescape(body)), wanted)
+func (r Request) excerpt(text string) string {
+	found := traffic.Excerpt(r.Response.Body, text)
+	for i := 0; found == "" && i < len(r.Messages); i++ {
+		found = traffic.Excerpt(r.Messages[i].Data, text)
 	}
-	return in(e.Body) || slices.ContainsFunc(e.Messages, func(m traffic.Message) bool { return in(m.Data) })
+	return found
 }
 
 // Request returns one request with its bodies and messages. Credentials are masked unless revealed.

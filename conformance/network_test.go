@@ -74,7 +74,7 @@ func TestTheRequestThatFedAPageIsFoundAfterItHasGone(t *testing.T) {
 	b.request("/next")
 
 	found := b.requests(drover.RequestFilter{Grep: "zoë adams"})
-	if len(found) != 1 || !strings.HasSuffix(found[0].URL, "/users.json") {
+	if len(found) != 1 || !strings.HasSuffix(found[0].URL, "/users.json") || found[0].Excerpt != `[{"name":"Zoë Adams"}]` {
 		t.Fatalf("found %+v", found)
 	}
 	b.ok(b.Close(b.ctx))

@@ -135,7 +135,7 @@ func listRequests(ctx context.Context, env *Env, a *netListArgs) (*Result, error
 	filter.Grep, filter.After, filter.Limit = a.Grep, a.Since, a.Limit
 	list, err := c.Requests(ctx, filter, a.options()...)
 	rows := make([]requestRow, len(list.Requests))
-	severalTabs := slices.ContainsFunc(list.Requests, func(r drover.Request) bool { return r.Tab != list.Requests[0].Tab })
+	severalTabs := slices.ContainsFunc(list.Requests, func(r drover.Request) bool { return r.Tab != "" && r.Tab != list.Requests[0].Tab })
 	for i, request := range list.Requests {
 		if rows[i] = rowOf(request); severalTabs {
 			rows[i].Tab = request.Tab

@@ -36,18 +36,19 @@ type requestRow struct {
 	Mock    int    `json:"mock,omitempty"`
 	Blocked bool   `json:"blocked,omitempty"`
 	Tab     string `json:"tab,omitempty"`
+	Excerpt string `json:"excerpt,omitempty"`
 }
 
 func rowOf(r drover.Request) requestRow {
 	return requestRow{
 		ID: r.ID, Method: r.Method, URL: textfit.Cut(r.URL, shownURLLength), Status: r.Response.Status, Type: r.Type,
-		Bytes: r.Response.Size, Mock: r.Mock, Blocked: r.Blocked, Failure: r.Failure,
+		Bytes: r.Response.Size, Mock: r.Mock, Blocked: r.Blocked, Failure: r.Failure, Excerpt: r.Excerpt,
 	}
 }
 
 func (r requestRow) String() string {
 	status := cmp.Or(wordsIf(r.Status != 0, "%d", r.Status), wordsIf(r.Failure == "", "open"))
-	words := []string{strconv.Itoa(r.ID), r.Method, r.URL, status, r.Failure, r.Type, wordsIf(r.Bytes > 0, "%d B", r.Bytes), wordsIf(r.Mock > 0 && !r.Blocked, "(mock %d)", r.Mock), r.Tab}
+	words := []string{strconv.Itoa(r.ID), r.Method, r.URL, status, r.Failure, r.Type, wordsIf(r.Bytes > 0, "%d B", r.Bytes), wordsIf(r.Mock > 0 && !r.Blocked, "(mock %d)", r.Mock), r.Tab, wordsIf(r.Excerpt != "", "…%s…", r.Excerpt)}
 	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
 }
 
