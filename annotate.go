@@ -43,7 +43,8 @@ type Selection struct {
 func (p *Page) Annotate(ctx context.Context, options AnnotateOptions) (done Annotation, err error) {
 	a := &attendant{page: p, picking: true, caption: done.caption, marks: done.marks}
 	defer func() { p.clearOverlays(ctx, a.documents()) }()
-	lasting := context.WithoutCancel(ctx)
+	// The caller's timeout may be the person's minutes, which no call on the page should take.
+	lasting := WithSettings(context.WithoutCancel(ctx), Settings{Timeout: minBrowserTimeout, LoadTimeout: DefaultTimeout})
 	done.Ended, err = a.attend(ctx, options.Timeout, func(gestures []gesture) (Ending, time.Time, error) {
 		for _, g := range gestures {
 			if g.Kind == "done" {
@@ -87,6 +88,7 @@ func (a *Annotation) toggle(ctx context.Context, p *Page, el element) error {
 		}
 		return nil
 	}
+	ctx = WithSettings(ctx, Settings{Timeout: overlayLease / 2})
 	matches, _, err := p.at(el).Matches(ctx, Span{})
 	var durable Selector
 	if err == nil {
@@ -140,5 +142,5 @@ func (a *attendant) isOutOfView(op *operation, d *document) (out bool) {
 	if len(owners) > 0 {
 		d, ids = owners[len(owners)-1].doc, []int{owners[len(owners)-1].id}
 	}
-	return op.overlay(d, "isOutOfView", args{"ids": ids}, &out) == nil && out
+	return op.callIn(d, "overlayOutOfView", args{"ids": ids}, &out) == nil && out
 }

@@ -130,7 +130,7 @@ func (a *attendant) refresh(ctx context.Context) (gestures []gesture, err error)
 			scene["bar"] = args{"text": a.caption(), "capture": !a.picking}
 		}
 		var heard []gesture
-		err := op.overlay(d, "showOverlay", scene, &heard)
+		err := op.callIn(d, "overlayShow", scene, &heard)
 		a.mu.Lock()
 		defer a.mu.Unlock()
 		for _, g := range heard {

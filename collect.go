@@ -62,7 +62,7 @@ func (p *Page) Collect(ctx context.Context, options CollectOptions, keep func(pn
 func (a *attendant) capture(ctx context.Context) (png []byte, err error) {
 	veil := func(op *operation, on bool) error {
 		for _, d := range a.documents() {
-			if err := op.overlay(d, "veilOverlay", args{"on": on}, nil); err != nil {
+			if err := op.callIn(d, "overlayVeil", args{"on": on}, nil); err != nil {
 				return err
 			}
 		}

@@ -42,26 +42,6 @@ func (p *Page) aside(ctx context.Context, limit time.Duration, work func(*operat
 	return err
 }
 
-// overlay runs a method of the overlay in a document, and loads the overlay there if need be.
-func (op *operation) overlay(d *document, method string, with args, result any) error {
-	f, err := op.frameOf(d)
-	if err != nil {
-		return err
-	}
-	with["doc"] = d.token
-	_, err = op.call(f, method, with, result)
-	r, refused := errors.AsType[*refusal](err)
-	if !refused {
-		return err
-	}
-	if r.Kind == "unloaded" {
-		if _, err = op.page.driver.Run(op.ctx, f.id, engine.LoadOverlay()); err != nil {
-			return err
-		}
-	}
-	return op.callIn(d, method, with, result)
-}
-
 // eachDocument visits the document of a frame and, side by side, those of the visible frames within it.
 // An inner frame that does not answer is passed over.
 func (op *operation) eachDocument(f *frame, visit func(*operation, *document) error) error {
@@ -91,7 +71,7 @@ func (p *Page) clearOverlays(ctx context.Context, documents []*document) {
 	defer working.Wait()
 	for _, d := range documents {
 		working.Go(func() {
-			_ = p.aside(context.WithoutCancel(ctx), overlayLease, func(op *operation) error { return op.callIn(d, "clearOverlay", nil, nil) })
+			_ = p.aside(context.WithoutCancel(ctx), overlayLease, func(op *operation) error { return op.callIn(d, "overlayClear", nil, nil) })
 		})
 	}
 }
@@ -99,7 +79,7 @@ func (p *Page) clearOverlays(ctx context.Context, documents []*document) {
 // showStill draws marks for a picture. They stay until they are cleared, or the picture's time is up.
 func (op *operation) showStill(d *document, marks []mark, small bool) error {
 	lease := max(op.settings.LoadTimeout, op.settings.Timeout) + overlayLease
-	return op.overlay(d, "showOverlay", args{"marks": marks, "still": true, "small": small, "lease": lease.Milliseconds()}, nil)
+	return op.callIn(d, "overlayShow", args{"marks": marks, "still": true, "small": small, "lease": lease.Milliseconds()}, nil)
 }
 
 // awaitDrawn waits until frames in other processes have drawn what they were last told to.
@@ -152,7 +132,7 @@ func (op *operation) labelRefs(clip *driver.Clip) (remove func(), err error) {
 	}
 	for _, d := range drawn {
 		var shown []int
-		err := op.overlay(d, "inPicture", args{"ids": controls[d], "beyondViewport": beyond && d == out.doc}, &shown)
+		err := op.callIn(d, "overlayInPicture", args{"ids": controls[d], "beyondViewport": beyond && d == out.doc}, &shown)
 		marks := make([]mark, len(shown))
 		for i, id := range shown {
 			marks[i] = mark{id, refName(d, id)}

@@ -52,7 +52,7 @@ func watchCommands() Set {
 		Define(Spec{
 			Name: "watch", Summary: "Serve a live view of the sessions, where a person can follow and take over.",
 			Details:  "It prints the address and returns. The address holds a token, and works on this machine only, until `--stop` or the daemon's end.",
-			Examples: []string{"watch", "watch --port 7400", "watch --stop"}, Effect: Manages, Place: InDaemon, StartsDaemon: true,
+			Examples: []string{"watch", "watch --port 7400", "watch --stop"}, Place: InDaemon, StartsDaemon: true,
 		}, serveView),
 		Define(Spec{
 			Name: "handoff", Summary: "Ask a person to step in through the live view, and wait until they hand back.",
@@ -64,8 +64,8 @@ func watchCommands() Set {
 }
 
 func serveView(_ context.Context, env *Env, a *watchArgs) (*Result, error) {
-	if env.Daemon == nil {
-		return nil, usage("the live view needs the daemon, so watch takes no --ephemeral").WithHint("a script's `handoff` step serves one while it runs")
+	if env.View == nil || (env.Daemon == nil && env.Session == nil) {
+		return nil, usage("the live view would end at once, or has no place here").WithHint("use watch by itself, or as a step of an --ephemeral script")
 	}
 	if a.Stop {
 		return NewResult().Add("stopped", env.View.Stop()), nil
@@ -136,6 +136,6 @@ func handoff(ctx context.Context, env *Env, page *drover.Page, a *handoffArgs) (
 	if env.Outcome.Closed, env.Outcome.Dialog = page.Err() != nil, page.Dialog(); env.Outcome.Closed {
 		return r, nil
 	}
-	title, err := page.Title(ctx)
+	title, err := page.Title(drover.WithSettings(ctx, drover.Settings{Timeout: DefaultTimeout}))
 	return r.Add("url", secret.URL(page.URL())).AddIf(err == nil, "title", textfit.Cut(title, 200)), nil
 }

@@ -12,13 +12,17 @@ var (
 	auditScript string
 	//go:embed dist/markdown.js
 	markdownScript string
+	//go:embed dist/menu.js
+	menuScript string
+	//go:embed dist/overlay.js
+	overlayScript string
 	//go:embed dist/storage.js
 	storageScript string
 )
 
 // Extension gives an expression that adds a method to an installed engine, or "" if no script has that method.
 func Extension(method string) string {
-	for prefix, script := range map[string]string{"audit": auditScript, "markdown": markdownScript} {
+	for prefix, script := range map[string]string{"audit": auditScript, "markdown": markdownScript, "menu": menuScript, "overlay": overlayScript} {
 		if strings.HasPrefix(method, prefix) {
 			return installed + "&&__drover.extend(" + scoped(script) + `.extension),""`
 		}

@@ -20,6 +20,8 @@ type order struct {
 	Tab     string       `json:"tab"`
 	Input   drover.Input `json:"input"`
 	Text    *string      `json:"text"`
+	// Index is that of a menu's item.
+	Index int `json:"index"`
 }
 
 // listen carries out the page's orders until the socket ends.
@@ -109,6 +111,12 @@ func (w *viewer) operate(ctx context.Context, o order) {
 		if err := page.Relay(ctx, o.Input); drover.CodeOf(err) != drover.DialogOpen {
 			w.report(err, o.Input.Kind == "press" || o.Input.Kind == "keydown")
 		}
+	case o.Do == "choose":
+		menu, err := page.OpenMenu(ctx)
+		if menu != nil {
+			err = menu.Choose(ctx, o.Index)
+		}
+		w.report(err, true)
 	case o.Do == "accept" || o.Do == "dismiss":
 		w.working.Go(func() {
 			w.report(page.AnswerDialog(ctx, drover.DialogAnswer{Accept: o.Do == "accept", Text: o.Text}), true)

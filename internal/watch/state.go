@@ -24,6 +24,7 @@ type state struct {
 	// Control is "you", "other" for another viewer, or "".
 	Control string         `json:"control"`
 	Dialog  *drover.Dialog `json:"dialog"`
+	Menu    *drover.Menu   `json:"menu"`
 	Log     []Entry        `json:"log"`
 	Problem string         `json:"problem"`
 }
@@ -63,6 +64,9 @@ func (w *viewer) look(ctx context.Context) (now state, page *drover.Page, hidden
 	}
 	if s == nil || hidden {
 		return now, page, hidden
+	}
+	if page != nil && now.Control == "you" {
+		now.Menu, _ = page.OpenMenu(ctx) // a tab that has gone has none
 	}
 	if c := s.Current(); c != nil {
 		own := c.Pages()

@@ -54,7 +54,8 @@ function followKeys(relay: Relay): void {
   };
   keyboard.addEventListener("keydown", (event) => {
     const pastes = ((event.ctrlKey || event.metaKey) && !event.altKey && event.keyCode === 86) || (event.shiftKey && event.key === "Insert");
-    if (pastes || event.isComposing || event.keyCode === 229 || event.key === "Dead") return;
+    // What these type is known only once the field has it.
+    if (pastes || event.isComposing || event.keyCode === 229 || ["Dead", "Unidentified", "\0"].includes(event.key)) return;
     if (event.key === "Escape" && event.shiftKey) {
       event.preventDefault();
       return keyboard.blur();

@@ -44,7 +44,7 @@ function connect(pause: number): void {
     else void draw(data).finally(() => send({ do: "drawn" }));
   });
   socket.addEventListener("close", () => {
-    if (state) onState({ ...state, sessions: [], tabs: [], tab: "", request: null, control: "", dialog: null, problem: "" });
+    if (state) onState({ ...state, sessions: [], tabs: [], tab: "", request: null, control: "", dialog: null, menu: null, problem: "" });
     document.body.classList.add("offline");
     setText("link", "Disconnected");
     setText("empty", "The live view has ended, or cannot be reached. “drover watch” prints its address.");
@@ -65,6 +65,12 @@ byId("dialog").addEventListener("submit", (event) => {
 });
 byId("dialog").addEventListener("keydown", (event) => {
   if (event.key === "Escape") operate({ do: "dismiss" });
+});
+// The keys stay with the page, where they move through the list.
+byId("menu").addEventListener("mousedown", (event) => event.preventDefault());
+byId("picture").addEventListener("mousedown", ({ clientX, clientY }) => {
+  const { style } = byId("menu");
+  [style.left, style.top] = [`min(${clientX}px, 100vw - 340px)`, `min(${clientY + 12}px, 100vh - 320px)`];
 });
 document.addEventListener("visibilitychange", tellVisibility);
 followHands((input) => operate({ do: "input", input }));

@@ -39,6 +39,8 @@ export interface State {
   request: { message: string; inPage: boolean } | null;
   control: "you" | "other" | "";
   dialog: Dialog | null;
+  /** The open list of a select, which the picture does not show. */
+  menu: { items: { label: string; index: number; selected: boolean; disabled: boolean }[] } | null;
   log: Entry[];
   problem: string;
 }
@@ -62,10 +64,11 @@ export interface Input {
 }
 
 export interface Order {
-  do: "drawn" | "hide" | "show" | "session" | "tab" | "take" | "hand-back" | "input" | "accept" | "dismiss" | "back" | "forward" | "reload";
+  do: "drawn" | "hide" | "show" | "session" | "tab" | "take" | "hand-back" | "input" | "choose" | "accept" | "dismiss" | "back" | "forward" | "reload";
   session?: string;
   tab?: string;
   input?: Input;
+  index?: number;
   text?: string;
 }
 

@@ -57,6 +57,17 @@ function renderControl({ request, control, tab }: State): void {
   (byId("take") as HTMLButtonElement).disabled = tab === "";
 }
 
+function renderMenu({ menu }: State, send: Send): void {
+  const list = byId("menu");
+  list.hidden = !menu;
+  showList(list, menu?.items ?? [], ({ label, index, selected, disabled }) => {
+    const item = choice("", selected, () => send({ do: "choose", index }), label) as HTMLButtonElement;
+    item.disabled = disabled;
+    if (selected) requestAnimationFrame(() => item.scrollIntoView({ block: "nearest" }));
+    return item;
+  });
+}
+
 let shownDialog = "";
 
 function renderDialog(dialog: Dialog | null, operable: boolean): void {
@@ -85,6 +96,7 @@ export function render(state: State, send: Send): void {
   for (const id of ["back", "forward", "reload"]) (byId(id) as HTMLButtonElement).disabled = !operable;
   renderControl(state);
   renderDialog(state.dialog, operable);
+  renderMenu(state, send);
   renderLog(state.log);
   setText("problem", state.problem);
   setText("empty", state.tab ? "" : state.tabs.length ? "No tab is active. Choose one above." : "No page is open. One appears here after “drover go URL”.");

@@ -1,5 +1,5 @@
 // Takes a person's input before the page sees it: presses on the bar, and while picking, all presses and keys.
-import { closest, isElement, isFrame, tag } from "../dom.ts";
+import { closest, isElement, isFrame, tag, within } from "../dom.ts";
 import { tap } from "../tap.ts";
 import type { Bar, Button } from "./bar.ts";
 
@@ -13,11 +13,11 @@ export interface Hands {
   press(button: Button): void;
 }
 
-/** The control that holds what was hit, if one does: the button, not the icon in it. */
+/** The control that holds what was hit, if one does: the button, not the icon in it, and the field, not its label. */
 function meant(event: Event, hands: Hands): Element | null {
   const hit = event.composedPath().find((node) => node instanceof Node && isElement(node)) as Element | undefined;
   if (!hit || hit === document.documentElement || isFrame(hit) || isOnScrollbar(event, hit)) return null;
-  return closest(hit, hands.isControl) ?? closest(hit, (up) => tag(up) === "svg") ?? hit;
+  return closest(hit, hands.isControl) ?? (within(hit, "label") as HTMLLabelElement | null)?.control ?? closest(hit, (up) => tag(up) === "svg") ?? hit;
 }
 
 function isOnScrollbar(event: Event, hit: Element): boolean {

@@ -121,14 +121,14 @@ function show(scene: Scene): Gesture[] {
 export const extension: Extension = (kit) => {
   engine = kit;
   return {
-    showOverlay: show,
-    clearOverlay: clear,
+    overlayShow: show,
+    overlayClear: clear,
     /** Leaves the overlay out of a picture. It still takes presses. */
-    veilOverlay({ on }: { on: boolean }): void {
+    overlayVeil({ on }: { on: boolean }): void {
       if (stage) stage.layer.surface.style.opacity = on ? "0" : "1";
     },
-    inPicture: ({ ids, beyondViewport }: { ids: number[]; beyondViewport: boolean }): number[] =>
+    overlayInPicture: ({ ids, beyondViewport }: { ids: number[]; beyondViewport: boolean }): number[] =>
       ids.filter((id) => present(id).some((el) => isInPicture(el, beyondViewport))),
-    isOutOfView: ({ ids }: { ids: number[] }): boolean => ids.flatMap(present).some(isOutOfView),
+    overlayOutOfView: ({ ids }: { ids: number[] }): boolean => ids.flatMap(present).some(isOutOfView),
   };
 };

@@ -48,17 +48,38 @@ export function isInPicture(of: Element, beyondViewport: boolean): boolean {
 const rect = (left: number, top: number, width: number, height: number): Area => ({ left, top, right: left + width, bottom: top + height });
 const placed = (a: Area): string => `position:absolute;box-sizing:border-box;left:${a.left}px;top:${a.top}px;width:${a.right - a.left}px;height:${a.bottom - a.top}px;`;
 
-/** Finds a corner of the outline for its label: within bounds, and if it can be, free of other labels. */
-function labelArea(around: Area, width: number, height: number, bounds: Area, taken: Area[]): Area {
-  const { left, top, right, bottom } = around;
-  const inside = rect(right - width, top, width, height);
-  const outside = [rect(left, top - height, width, height), rect(right - width, top - height, width, height), rect(left - width, top, width, height), rect(left, bottom, width, height)];
-  // A field's name is often just above it, and the far end of a wide control is often empty.
-  const corners = (right - left > 160 ? [inside, ...outside] : [...outside, inside]).filter(
-    (a) => a.left >= bounds.left && a.top >= bounds.top && a.right <= bounds.right && a.bottom <= bounds.bottom,
-  );
-  const near = taken.slice(-60);
-  return corners.find((a) => !near.some((other) => hasArea(overlap(a, other)))) ?? corners[0] ?? rect(Math.max(0, left), Math.max(0, top), width, height);
+const encloses = (outer: Area, a: Area): boolean => a.left >= outer.left && a.top >= outer.top && a.right <= outer.right && a.bottom <= outer.bottom;
+
+/** The outlines and labels so far, by bands of the page, so that a long page is not searched whole for each label. */
+class Occupied {
+  readonly #bands: Area[][] = [];
+
+  #bandsOf({ top, bottom }: Area): Area[][] {
+    const first = Math.max(0, top >> 6);
+    return Array.from({ length: Math.max(0, (bottom >> 6) - first + 1) }, (_, i) => (this.#bands[first + i] ??= []));
+  }
+
+  add(area: Area): void {
+    for (const band of this.#bandsOf(area)) band.push(area);
+  }
+
+  /** Whether a label there would touch nothing but its own outline and those around that. */
+  isFree(label: Area, own: Area): boolean {
+    const gap = encloses(own, label) ? 0 : 2;
+    const near = { left: label.left - gap, top: label.top - gap, right: label.right + gap, bottom: label.bottom + gap };
+    return this.#bandsOf(near).every((band) => band.every((other) => encloses(other, own) || !hasArea(overlap(near, other))));
+  }
+}
+
+/** Places a label where it cannot be taken for a neighbour's: beside its outline if there is room, else inside. */
+function labelArea(own: Area, width: number, height: number, bounds: Area, occupied: Occupied): Area {
+  const { left, top, right, bottom } = overlap(own, bounds);
+  const inside = rect(Math.max(left, right - width), top, width, height);
+  const beside = [rect(right, top, width, height), rect(left, top - height, width, height), rect(left - width, top, width, height), rect(left, bottom, width, height)];
+  // What follows a small control is its name, and the corner of a large one is mostly empty.
+  if (right - left < 2 * height) beside.push(beside.shift()!);
+  const isRoomy = bottom - top > 34 && right - left > 2 * width;
+  return (isRoomy ? [inside, ...beside] : beside).find((area) => encloses(bounds, area) && occupied.isFree(area, own)) ?? inside;
 }
 
 export interface Outline {
@@ -75,21 +96,23 @@ export function painter(surface: HTMLElement, small: boolean): (outlines: Outlin
   return (outlines) => {
     const origin = surface.getBoundingClientRect();
     const bounds = rect(0, 0, origin.width, origin.height);
-    const parts: [css: string, text: string][] = [];
-    const labels: [css: string, text: string][] = [];
-    const taken: Area[] = [];
-    for (const { el, label } of outlines) {
+    const occupied = new Occupied();
+    const shown = outlines.flatMap(({ el, label }) => {
       const area = shownArea(el);
-      if (!area) continue;
-      const around = rect(area.left - origin.left - line, area.top - origin.top - line, area.right - area.left + 2 * line, area.bottom - area.top + 2 * line);
-      if (!hasArea(overlap(around, bounds))) continue;
+      const around = area && rect(area.left - origin.left - line, area.top - origin.top - line, area.right - area.left + 2 * line, area.bottom - area.top + 2 * line);
+      return around && hasArea(overlap(around, bounds)) ? { around, label } : [];
+    });
+    const all = shown.map(({ around, label }): [css: string, text: string] => {
       const look = label ? `border:${line}px solid #e11d48;box-shadow:0 0 0 1px #fff9` : "border:2px solid #2563eb;background:#2563eb1f";
-      parts.push([`${placed(around)}border-radius:3px;${look}`, ""]);
-      if (!label) continue;
-      taken.push(labelArea(around, label.length * letter + padding, height, bounds, taken));
-      labels.push([`${placed(taken.at(-1)!)}border-radius:3px;background:#e11d48;color:#fff;text-align:center;font:700 ${small ? 11 : 14}px/${height}px ui-monospace,monospace`, label]);
+      return [`${placed(around)}border-radius:3px;${look}`, ""];
+    });
+    const labelled = shown.filter(({ label }) => label);
+    for (const { around } of labelled) occupied.add(around);
+    for (const { around, label } of labelled) {
+      const area = labelArea(around, label.length * letter + padding, height, bounds, occupied);
+      occupied.add(area);
+      all.push([`${placed(area)}border-radius:3px;background:#e11d48;color:#fff;text-align:center;font:700 ${small ? 11 : 14}px/${height}px ui-monospace,monospace`, label]);
     }
-    const all = [...parts, ...labels];
     if (drawn !== (drawn = all.join())) sheet.replaceChildren(...all.map(([css, text]) => make("div", css, text)));
   };
 }
