@@ -20,12 +20,16 @@ import (
 `
 
 // exampleBody gives statements a page of the shop. Their last error, if they keep it in err, fails the test.
+// They have a block of their own, so that they can declare the same names.
 const exampleBody = `func TestLine%d(t *testing.T) {
-	err := func(ctx context.Context, page *drover.Page) (err error) {
+	page := drovertest.Open(t, %q)
+	err := func(ctx context.Context, browser *drover.Browser) (err error) {
+		{
 //line example:%d
 %s
-		return err
-	}(t.Context(), drovertest.Open(t, %q))
+			return err
+		}
+	}(t.Context(), page.Context().Browser())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +43,16 @@ func (e example) goSource(shop string) string {
 	case regexp.MustCompile(`(?m)^(func [\w(]|import |type )`).MatchString(e.text):
 		return examplePrelude + e.text
 	}
-	return examplePrelude + fmt.Sprintf(exampleBody, e.line, e.line+1, e.text, shop)
+	// An example may stop at a value that a program would go on to use.
+	statements := e.text
+	for _, declared := range regexp.MustCompile(`(?m)^(\w[\w, ]*) :=`).FindAllStringSubmatch(e.text, -1) {
+		for name := range strings.SplitSeq(declared[1], ", ") {
+			if name != "_" && !strings.Contains(name, " ") {
+				statements += "_ = " + name + "\n"
+			}
+		}
+	}
+	return examplePrelude + fmt.Sprintf(exampleBody, e.line, shop, e.line+1, statements)
 }
 
 // runGoExamples runs a page's Go in a module outside the repository, as its reader would.
