@@ -1,6 +1,6 @@
 export CGO_ENABLED ?= 0
 
-.PHONY: build demo test setup lint generate release
+.PHONY: build demo test setup lint generate release bench
 
 build:
 	go build -trimpath -o bin/drover ./cmd/drover
@@ -30,3 +30,8 @@ lint: node_modules
 
 release: build
 	packaging/release
+
+# ARGS names the measurements; ARGS=-help lists them.
+bench: build node_modules
+	scripts/install-peers
+	go run ./internal/bench $(ARGS)
