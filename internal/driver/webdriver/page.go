@@ -37,6 +37,8 @@ type frame struct {
 	heading *heading
 	// moves counts new documents and steps within one.
 	moves int
+	// mute counts the scripts in a row that gave no answer.
+	mute int
 }
 
 type elementRef struct {

@@ -36,15 +36,25 @@ func (p *page) execute(ctx context.Context, f *frame, id int64, function string)
 		}
 		if r == nil {
 			// A dialog cuts the answer off, and the script goes on after it.
-			_, err := p.findDialog(ctx)
-			return &report{State: "pending"}, err
-		}
-		if r.Doc != "" {
+			if open, err := p.findDialog(ctx); open || err != nil {
+				return &report{State: "pending"}, err
+			}
+			if f.mute++; f.mute < 5 { // so does a navigation, with some drivers
+				return nil, driver.ErrNoDocument
+			}
 			break
 		}
+		if r.Doc != "" {
+			f.mute = 0
+			p.hear(ctx, f, r)
+			return r, nil
+		}
 	}
-	p.hear(ctx, f, r)
-	return r, nil
+	return nil, brokenPage()
+}
+
+func brokenPage() error {
+	return lacks("the page has replaced built-in functions, such as JSON.stringify, that this browser's driver needs")
 }
 
 // explainScript sorts the failures of a script. The reporter catches all that one throws.
@@ -58,7 +68,7 @@ func explainScript(err error) error {
 	case r.Code == "javascript error":
 		return &syntaxError{driver.ScriptError{Message: "SyntaxError: " + r.Error()}}
 	case strings.Contains(r.Message, "parse script result"):
-		return lacks("the page has replaced JSON.stringify, which this browser's driver needs")
+		return brokenPage()
 	}
 	return err
 }

@@ -9,13 +9,25 @@ export function begin(method: unknown, address: unknown): () => void {
 }
 
 export function watchRequests(): void {
+  const methods = new WeakMap<Response, string>();
   window.fetch = new Proxy(window.fetch, {
     apply(native, self, args: Parameters<typeof fetch>) {
       const [input, init] = args;
       const answer = Promise.resolve(Reflect.apply(native, self, args));
-      return answer.finally(input instanceof Request ? begin(init?.method ?? input.method, input.url) : begin(init?.method ?? "GET", input));
+      const [method, address] = input instanceof Request ? [init?.method ?? input.method, input.url] : [init?.method ?? "GET", input];
+      return answer.then((response) => (response instanceof Response && methods.set(response, method), response)).finally(begin(method, address));
     },
   });
+  // A body is waited for only if the page reads it.
+  for (const name of ["arrayBuffer", "blob", "formData", "json", "text"] as const) {
+    const reader = new Proxy(Response.prototype[name], {
+      apply(native, self: Response, args: unknown[]) {
+        const body = Promise.resolve(Reflect.apply(native, self, args));
+        return self.url ? body.finally(begin(methods.get(self) ?? "GET", self.url)) : body;
+      },
+    });
+    Reflect.set(Response.prototype, name, reader);
+  }
   const opened = new WeakMap<XMLHttpRequest, unknown[]>();
   const xhr = XMLHttpRequest.prototype;
   xhr.open = new Proxy(xhr.open, {
