@@ -67,12 +67,13 @@ func newGrid(t *testing.T) *grid {
 		return process
 	}
 	start("hub", p[0])
+	config := "[node]\ndetect-drivers = false\nselenium-manager = false\nmax-sessions = 2\nsession-timeout = 45\n"
+	for name, program := range map[string]string{"chrome": "chromedriver", "firefox": "geckodriver"} {
+		config += fmt.Sprintf("[[node.driver-configuration]]\ndisplay-name = %q\nmax-sessions = 2\nstereotype = '{\"browserName\": %q}'\nwebdriver-executable = %q\n", name, name, g.find(program))
+	}
+	g.write("node.toml", config)
 	for _, port := range p[3:] {
-		args := []string{"--selenium-manager", "false", "--detect-drivers", "false", "--max-sessions", "2", "--session-timeout", "45", "--driver-configuration"}
-		for name, program := range map[string]string{"chrome": "chromedriver", "firefox": "geckodriver"} {
-			args = append(args, "display-name="+name, `stereotype={"browserName":"`+name+`"}`, "max-sessions=2", "webdriver-executable="+g.find(program))
-		}
-		g.nodes = append(g.nodes, start("node", port, args...))
+		g.nodes = append(g.nodes, start("node", port, "--config", filepath.Join(g.project, "node.toml")))
 	}
 	g.await("two nodes", func(sessions []int) bool { return len(sessions) == 2 })
 	t.Cleanup(func() { g.run("daemon", "stop") })
