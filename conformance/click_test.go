@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/testbed"
 )
 
 // clicks records the id of all that the page sees clicked.
@@ -106,11 +107,15 @@ func TestClicksAreTrustedAndWhole(t *testing.T) {
 	b.is("seen.splice(0)", `["mousedown+shift","mouseup+shift","click+shift"]`)
 	b.ok(it.DoubleClick(b.ctx))
 	b.is("seen.splice(0).filter(type => type.includes('dbl'))", `["dblclick"]`)
+	if !testbed.Supports(t, "mouse-buttons") {
+		return
+	}
 	b.ok(it.Click(b.ctx, drover.Button("right")))
 	b.is("[seen.includes('contextmenu'), seen.includes('click')]", `[true,false]`)
 }
 
 func TestSecondPressOfADoubleClickIsGuarded(t *testing.T) {
+	needs(t, "isolated-world")
 	t.Parallel()
 	b := open(t, clicks+`<style>button{display:block}</style><button id=one onclick="this.remove()">Remove one</button><button id=two>Remove two</button>`)
 	b.fails(b.Find("#one").DoubleClick(b.ctx), drover.NotApplied, "Remove two")

@@ -111,6 +111,7 @@ func TestTypeAndPress(t *testing.T) {
 }
 
 func TestTypeIntoNothing(t *testing.T) {
+	needs(t, "listeners")
 	t.Parallel()
 	b := open(t, `<input id=it>`)
 	b.fails(b.Type(b.brief, "lost"), drover.NotActionable, "nothing has the focus")
@@ -153,6 +154,7 @@ func TestUpload(t *testing.T) {
 }
 
 func TestUploadThroughAChooser(t *testing.T) {
+	needs(t, "file-chooser")
 	t.Parallel()
 	b := open(t, `<button id=it>Attach</button><button id=idle>Idle</button><script>var got
 		const input = Object.assign(document.createElement('input'), {type: 'file', onchange() { got = this.files[0].name }})
@@ -165,6 +167,7 @@ func TestUploadThroughAChooser(t *testing.T) {
 }
 
 func TestDownload(t *testing.T) {
+	needs(t, "downloads")
 	t.Parallel()
 	b := open(t, `<a id=it href="/download?name=../../rows.csv">Rows</a><button id=idle>Idle</button>`)
 	first, err := b.Find("#it").Download(b.ctx, "")

@@ -29,6 +29,7 @@ func TestStrictPolicy(t *testing.T) {
 }
 
 func TestNamesThatShadowTheDOM(t *testing.T) {
+	needs(t, "isolated-world")
 	t.Parallel()
 	var fields strings.Builder
 	for name := range strings.FieldsSeq(`parentNode firstChild nextSibling nodeType localName getAttribute matches shadowRoot attributes textContent contains closest
@@ -40,12 +41,14 @@ func TestNamesThatShadowTheDOM(t *testing.T) {
 }
 
 func TestOverwrittenBuiltIns(t *testing.T) {
+	needs(t, "isolated-world")
 	t.Parallel()
 	open(t, greeter+`<script>JSON.stringify = Array.prototype.map = Object.keys = Element.prototype.getAttribute = Document.prototype.elementFromPoint = () => 'mine'
 		Object.prototype.toJSON = undefined; window.getComputedStyle = window.Map = window.WeakMap = null; Node.prototype.getRootNode = null</script>`).greets()
 }
 
 func TestPageCannotReachTheEngine(t *testing.T) {
+	needs(t, "isolated-world")
 	t.Parallel()
 	b := open(t, greeter)
 	b.greets()
@@ -72,6 +75,7 @@ func TestBrokenUnicode(t *testing.T) {
 }
 
 func TestEndlessScript(t *testing.T) {
+	needs(t, "interrupt")
 	t.Parallel()
 	b := open(t, `<button id=it onclick="for (;;);">Spin</button>`, "/next", `<title>Free</title>`)
 	b.snap()

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/testbed"
 )
 
 func TestTextReadsWhatIsRendered(t *testing.T) {
@@ -104,6 +105,9 @@ func TestScreenshots(t *testing.T) {
 	}
 	if it := picture(b.Find("#it").Screenshot(b.ctx)); it.Bounds().Size() != image.Pt(60, 40) || !isRed(it.At(1, 1)) || !isRed(it.At(58, 38)) {
 		t.Fatalf("the element's picture is %v, and %v at its corner", it.Bounds(), it.At(1, 1))
+	}
+	if !testbed.Supports(t, "full-page") {
+		return
 	}
 	if full := picture(b.FullScreenshot(b.ctx)); full.Bounds().Dy() != 2000 || !isRed(full.At(5, 1510)) {
 		t.Fatalf("the page's picture is %v", full.Bounds())

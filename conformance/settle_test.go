@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/testbed"
 )
 
 func (b *bed) click(target string) *drover.Outcome {
@@ -102,6 +103,7 @@ func TestPopupIsReportedAndLeftAlone(t *testing.T) {
 }
 
 func TestThrownErrorIsReported(t *testing.T) {
+	needs(t, "logs")
 	t.Parallel()
 	b := open(t, `<button id=it onclick="pay()">Pay</button><script src=/app.js></script>`, "/app.js", "function pay() {\n  throw new Error('no funds')\n}")
 	b.ok(b.Context().ExpectNoErrors(b.ctx, 0))
@@ -135,7 +137,7 @@ func TestGo(t *testing.T) {
 	b.has(visit.URL, "/two?access_token=[secret]#part")
 	_, err = b.Go(b.ctx, "127.0.0.1:2")
 	b.fails(err, drover.NavigationFailed)
-	if visit, err = b.Go(b.ctx, b.site.Base+"/status/503"); err != nil || visit.Status != 503 {
+	if visit, err = b.Go(b.ctx, b.site.Base+"/status/503"); err != nil || visit.Status != 503 && testbed.Supports(t, "requests") {
 		t.Fatalf("got %+v, %v", visit, err)
 	}
 }
@@ -150,6 +152,7 @@ func TestHistoryWithinADocument(t *testing.T) {
 }
 
 func TestNetworkIdle(t *testing.T) {
+	needs(t, "requests")
 	t.Parallel()
 	b := blank(t)
 	page := b.site.Add("/", `<script>var got; new EventSource('/stream'); onload = () => fetch('/slow?ms=700').then(r => r.text()).then(t => got = t)</script>`)
@@ -179,6 +182,7 @@ func TestWaitsSurviveNavigations(t *testing.T) {
 }
 
 func TestClickWaitsForTheFrameThatItsLinkTargets(t *testing.T) {
+	needs(t, "requests")
 	t.Parallel()
 	b := open(t, `<a id=it href="/slow?ms=2300" target=view>Load</a><iframe name=view src=/old></iframe>`, "/old", "old")
 	b.click("#it")
@@ -204,6 +208,7 @@ func TestBodiesThatMayNotBeStored(t *testing.T) {
 }
 
 func TestTabsOfModifiedClicksAndDownloads(t *testing.T) {
+	needs(t, "downloads")
 	t.Parallel()
 	b := open(t, `<a id=page href=/status/200>Page</a> <a id=file href="/download?name=a.csv" target=_blank>File</a>`)
 	_, err := b.Find("#file").Download(b.ctx, "")

@@ -47,6 +47,7 @@ eN: button "More" (collapsed)`)
 }
 
 func TestSnapshotListsWhatOnlyListens(t *testing.T) {
+	needs(t, "listeners")
 	t.Parallel()
 	b := open(t, `<main id=app><div id=tile>Tile</div><div>Remark</div><button>Real</button></main>
 		<script>var hit; tile.addEventListener('click', () => hit = true); app.addEventListener('click', () => {})</script>`)

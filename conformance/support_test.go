@@ -20,6 +20,8 @@ var supportProbes = map[string]func(b *bed) error{
 		_, err := b.Find("a").Download(b.ctx, "")
 		return err
 	},
+	"mouse-buttons": func(b *bed) error { return b.Find("div").Click(b.ctx, drover.Button("middle")) },
+	"requests":      func(b *bed) error { return b.WaitLoad(b.ctx, drover.NetworkIdle) },
 	"full-page": func(b *bed) error {
 		_, err := b.FullScreenshot(b.ctx)
 		return err
