@@ -1,0 +1,166 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/driver/cdp"
+	"github.com/drover-browser/drover/internal/launch"
+	"github.com/drover-browser/drover/internal/testbed"
+)
+
+func init() {
+	register("capture", "a page with 500 requests: with drover's capture, with the bare network events that any tool waits on, and with none", capture)
+	register("flood", "the memory of the daemon and the browser while a page logs 100,000 lines, three times", flood)
+}
+
+// The page times itself, from the start of its navigation until 400 assets and 100 calls are in.
+func busyPage() string {
+	var page strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&page, `<img src=/part/%d.svg><script async src=/part/%[1]d.js></script>`, i)
+	}
+	return page.String() + `<script>const calls = Array.from({length: 100}, (_, i) => fetch('/part/' + i + '.json').then(r => r.json()))
+		const took = Promise.all([...calls, new Promise(done => onload = done)]).then(() => performance.now())</script>`
+}
+
+func servePart(w http.ResponseWriter, r *http.Request) {
+	filling := strings.Repeat("lorem ipsum ", 350)
+	kind, body := "application/json", `{"text":"`+filling+`"}`
+	switch filepath.Ext(r.URL.Path) {
+	case ".svg":
+		kind, body = "image/svg+xml", `<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"><!--`+filling+`--></svg>`
+	case ".js":
+		kind, body = "text/javascript", "//"+filling
+	}
+	w.Header().Set("Content-Type", kind)
+	w.Header().Set("Cache-Control", "no-cache")
+	fmt.Fprint(w, body)
+}
+
+// without keeps the commands that hold a text from the browser, by renaming them to one that does nothing.
+type without struct {
+	cdp.Transport
+	text string
+}
+
+func (t without) Write(message []byte) error {
+	if bytes.Contains(message, []byte(t.text)) {
+		message = bytes.Replace(message, []byte(`"Network.enable"`), []byte(`"Runtime.getIsolateId"`), 1)
+	}
+	return t.Transport.Write(message)
+}
+
+// barePage opens a tab that has no library above it, in a browser that is kept from some Network.enable commands.
+func (l *Lab) barePage(ctx context.Context, dropped string) (page driver.Page, stop func(), err error) {
+	found, errFind := launch.Find("", l.Browser, false)
+	scratch, errScratch := launch.NewScratch()
+	if err := errors.Join(errFind, errScratch); err != nil {
+		return nil, nil, err
+	}
+	args := launch.ChromiumArgs(found, filepath.Join(scratch.Dir, "profile"), false, []string{testbed.LoopbackOnly, "--no-startup-window"})
+	process, err := launch.StartPiped(found.Path, args, nil, scratch)
+	if err != nil {
+		return nil, nil, errors.Join(err, scratch.Remove())
+	}
+	stop = func() {
+		process.Kill()
+		_ = scratch.Remove() // the next launch sweeps what is left
+	}
+	browser, err := cdp.Connect(ctx, without{cdp.NewPipe(process.FromBrowser, process.ToBrowser), dropped})
+	var c driver.Context
+	if err == nil {
+		c, err = browser.NewContext(ctx, driver.ContextOptions{Viewport: driver.Size{Width: 1280, Height: 800}, StagingDir: scratch.Dir}, func(string, driver.Event) {})
+	}
+	if err == nil {
+		page, err = c.NewPage(ctx)
+	}
+	if err != nil {
+		stop()
+	}
+	return page, stop, err
+}
+
+func capture(ctx context.Context, lab *Lab) error {
+	lab.Site.HandleFunc("/part/", servePart)
+	address := lab.Site.Add("/busy", busyPage())
+	// The pause lets work that was put off finish outside another contender's round.
+	contender := func(name string, load func() error, ask func(string) ([]byte, error)) Contender {
+		return Contender{name, func() (time.Duration, error) {
+			defer time.Sleep(300 * time.Millisecond)
+			if err := load(); err != nil {
+				return 0, err
+			}
+			answer, err := ask(`new Promise(function look(done) { typeof took == 'undefined' ? setTimeout(look, 20, done) : done(took) })`)
+			ms, errParse := strconv.ParseFloat(string(answer), 64)
+			return time.Duration(ms * float64(time.Millisecond)), errors.Join(err, errParse)
+		}}
+	}
+	browser, err := drover.Launch(ctx, lab.LaunchOptions())
+	if err != nil {
+		return err
+	}
+	defer browser.Close(ctx) //nolint:errcheck // the figures are out by then
+	page, err := browser.NewPage(ctx)
+	if err != nil {
+		return err
+	}
+	contenders := []Contender{contender("drover",
+		func() error { _, err := page.Go(ctx, address, drover.DOMContentLoaded); return err },
+		func(script string) ([]byte, error) { return page.Eval(ctx, script) })}
+	for _, baseline := range [][2]string{{"bare events", "enableDurableMessages"}, {"no events", "Network.enable"}} {
+		bare, stop, err := lab.barePage(ctx, baseline[1])
+		if err != nil {
+			return err
+		}
+		defer stop()
+		contenders = append(contenders, contender(baseline[0],
+			func() error { return bare.Navigate(ctx, address) },
+			func(script string) ([]byte, error) {
+				return bare.Evaluate(ctx, bare.MainFrame(), driver.Script{Source: script})
+			}))
+	}
+	_, err = lab.Row("500 requests", lab.Runs, contenders...)
+	return err
+}
+
+func flood(ctx context.Context, lab *Lab) error {
+	if _, err := lab.CLI(ctx, "go", lab.Site.Add("/flood", "")); err != nil {
+		return err
+	}
+	daemon, err := lab.daemonPID(ctx)
+	for lines := 0; err == nil; lines += 100_000 {
+		own, _ := megabytes(daemon, "Rss") // 0 shows a failure
+		fmt.Printf("%6d lines: daemon %.1f MB resident, browser %.0f MB\n", lines, own, descendantMegabytes(daemon))
+		if lines == 300_000 {
+			return nil
+		}
+		_, err = lab.CLI(ctx, "eval", "--timeout", "10m",
+			`for (let i = 0; i < 1e5; i++) { console.log('line', i, {held: new Array(200).fill(i)}); if (i % 500 == 0) await new Promise(done => setTimeout(done)) }`)
+	}
+	return err
+}
+
+// descendantMegabytes adds up the proportional memory of all that a process has started.
+func descendantMegabytes(pid int) (total float64) {
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid)) // the pattern is valid
+	for _, list := range lists {
+		children, _ := os.ReadFile(list) // a thread may have ended
+		for word := range strings.FieldsSeq(string(children)) {
+			child, _ := strconv.Atoi(word)
+			own, _ := megabytes(child, "Pss")
+			total += own + descendantMegabytes(child)
+		}
+	}
+	return total
+}
