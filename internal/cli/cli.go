@@ -18,6 +18,7 @@ import (
 	"github.com/drover-browser/drover/internal/daemon"
 	"github.com/drover-browser/drover/internal/project"
 	"github.com/drover-browser/drover/internal/session"
+	"github.com/drover-browser/drover/internal/shortcut"
 	"github.com/drover-browser/drover/internal/textfit"
 	"github.com/drover-browser/drover/internal/watch"
 )
@@ -57,6 +58,8 @@ func Main(args []string) int {
 	}
 	p.asText = p.wantsText(args, inv, err == nil)
 	switch {
+	case shortcut.Lost:
+		return p.print(command.Respond(nil, daemon.ErrEnded()).Output(p.asText))
 	case err != nil:
 		return p.refuse(err)
 	case asksAboutDrover(inv):
@@ -79,12 +82,13 @@ func (p *program) refuse(err error) int {
 
 // wantsText goes by the words themselves when they could not be parsed.
 func (p *program) wantsText(args []string, inv *command.Invocation, parsed bool) bool {
-	json, pretty := inv.Options.JSON, inv.Options.Pretty
+	asked := inv.Options
 	if !parsed {
-		json, pretty = slices.Contains(args, "--json"), slices.Contains(args, "--pretty")
+		asked.JSON, asked.Pretty = slices.Contains(args, "--json"), slices.Contains(args, "--pretty")
+	} else if inv.Name == "help" || inv.Name == "completion" {
+		asked.Pretty = true
 	}
-	format := os.Getenv("DROVER_OUTPUT")
-	return !json && (pretty || (inv.Name == "help" || inv.Name == "completion") && parsed || format == "pretty" || (format != "json" && p.onTerminal))
+	return asked.WantsText(os.Getenv("DROVER_OUTPUT"), p.onTerminal)
 }
 
 func (p *program) run(ctx context.Context, inv *command.Invocation) int {

@@ -82,6 +82,13 @@ func Define[A any](spec Spec, run func(ctx context.Context, env *Env, args *A) (
 // Params lists the command's arguments and flags.
 func (c *Command) Params() []Param { return paramsOf(c.newArgs()) }
 
+// IsPlain reports whether the command works on a page and needs nothing of its caller but to print the result.
+func (c *Command) IsPlain() bool {
+	return c.Place == InSession && c.Effect != Manages && !c.AnswersInterrupt && c.Group != withAPerson
+}
+
+const withAPerson = "With a person"
+
 // NeedsDaemon reports whether the command starts a daemon where there is none.
 func (c *Command) NeedsDaemon() bool { return c.Place == InSession || c.StartsDaemon }
 
@@ -108,7 +115,7 @@ func All() Set {
 		Group("Logins", stateCommands(), cookieCommands(), storageCommands(), passkeyCommands()),
 		Group("Network", logCommands(), netCommands(), fetchCommands(), mockCommands()),
 		Group("Test", testCommands()),
-		Group("With a person", watchCommands(), annotateCommands()),
+		Group(withAPerson, watchCommands(), annotateCommands()),
 		Group("Sessions", scriptCommands(), sessionCommands(), attachCommands()),
 		Group("Set up", setupCommands(), licenseCommands()),
 	)

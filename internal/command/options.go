@@ -49,6 +49,11 @@ func GlobalFlags() []Param { return paramsOf(&Options{}) }
 // SessionName returns the session that the command is for.
 func (o *Options) SessionName() string { return *cmp.Or(o.Session, new(session.Default)) }
 
+// WantsText reports whether to print text, given the value of DROVER_OUTPUT and where the output goes.
+func (o *Options) WantsText(format string, onTerminal bool) bool {
+	return !o.JSON && (o.Pretty || format == "pretty" || (format != "json" && onTerminal))
+}
+
 func (o *Options) settings() drover.Settings {
 	return drover.Settings{
 		Timeout:     time.Duration(cmp.Or(o.Timeout, o.DefaultTimeout, Duration(DefaultTimeout))),

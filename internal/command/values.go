@@ -22,6 +22,8 @@ type Caller struct {
 	Stdin io.Reader
 	// Commands are those that a script may name.
 	Commands Set
+	// Elsewhere is set when another process parses for the caller. It opens none of the caller's files, which may be pipes.
+	Elsewhere bool
 	// Rebase is set for the script of a test.
 	Rebase Rebase
 }
@@ -33,6 +35,9 @@ func (c *Caller) getenv(name string) string {
 
 // open opens a file, or for "-" standard input.
 func (c *Caller) open(path Path) (io.ReadCloser, error) {
+	if c.Elsewhere {
+		return nil, usage("%s cannot be read here", path)
+	}
 	if path != "-" {
 		file, err := os.Open(string(path))
 		if err != nil {

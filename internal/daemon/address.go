@@ -3,8 +3,6 @@ package daemon
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"io/fs"
 	"os"
@@ -13,6 +11,7 @@ import (
 
 	"github.com/drover-browser/drover"
 	"github.com/drover-browser/drover/internal/launch"
+	"github.com/drover-browser/drover/internal/shortcut"
 )
 
 // macOS has the shortest limit on the path of a socket.
@@ -25,13 +24,12 @@ type Address struct {
 	dir string
 }
 
-// Locate returns the address of a project's daemon. The socket is named by a hash, so a long project path does not matter.
+// Locate returns the address of a project's daemon.
 func Locate(root string, getenv func(string) string) (Address, error) {
 	a := Address{Root: root, Socket: getenv("DROVER_SOCKET")}
 	if a.Socket == "" {
 		a.dir = launch.UserDir(getenv)
-		sum := sha256.Sum256([]byte(root))
-		a.Socket = filepath.Join(a.dir, hex.EncodeToString(sum[:8])+".sock")
+		a.Socket = filepath.Join(a.dir, shortcut.SocketName(root))
 	}
 	var errSocket, errPID error
 	a.Socket, errSocket = filepath.Abs(a.Socket)

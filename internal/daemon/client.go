@@ -87,7 +87,12 @@ func exchange(ctx context.Context, conn *net.UnixConn, line []byte) (r reply, ou
 	case ctx.Err() != nil:
 		return r, out, context.Cause(ctx)
 	}
-	return r, out, drover.Errorf(drover.BrowserLost, "the daemon ended in the middle of the command, which may or may not have happened").
+	return r, out, ErrEnded()
+}
+
+// ErrEnded is the error of a command whose daemon ended before it answered.
+func ErrEnded() error {
+	return drover.Errorf(drover.BrowserLost, "the daemon ended in the middle of the command, which may or may not have happened").
 		WithHint("its sessions are gone; `go URL` starts afresh")
 }
 

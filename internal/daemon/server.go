@@ -16,6 +16,7 @@ import (
 	"github.com/drover-browser/drover/internal/command"
 	"github.com/drover-browser/drover/internal/launch"
 	"github.com/drover-browser/drover/internal/session"
+	"github.com/drover-browser/drover/internal/shortcut"
 	"github.com/drover-browser/drover/internal/version"
 	"github.com/drover-browser/drover/internal/watch"
 )
@@ -30,6 +31,7 @@ type server struct {
 	*claim
 	host    command.Host
 	build   string
+	binary  string
 	started time.Time
 	stop    func() error
 	// handling counts the connections that are being served.
@@ -53,7 +55,7 @@ func (a Address) Serve(ctx context.Context, commands command.Set, ready io.Write
 	if closing := ready.Close(); err != nil {
 		return errors.Join(err, closing)
 	}
-	s := &server{claim: claimed, build: version.Build(), started: time.Now()}
+	s := &server{claim: claimed, build: version.Build(), binary: shortcut.Binary(), started: time.Now()}
 	sessions := &session.Manager{Root: a.Root, Ended: a.takeLedger(), OnChange: s.noteSessions}
 	s.host = command.Host{Commands: commands, Sessions: sessions, View: watch.New(sessions), Daemon: s}
 	s.stop = sync.OnceValue(s.shutDown)
@@ -151,15 +153,17 @@ func (s *server) serve(conn net.Conn, idleLimit time.Duration) {
 		// Another build's invocation may have another shape, and is not looked at.
 		if err = json.Unmarshal(line, &req); req.Build != "" && req.Build != s.build {
 			err = nil
-		} else if err != nil || req.Invocation == nil {
+		} else if err != nil || (req.Invocation == nil && req.Shortcut == nil) {
 			err = drover.Errorf(drover.InvalidArgument, "the request is not one of drover's")
 		}
 	}
+	ran := false
 	switch {
 	case err != nil:
 		out = command.Respond(nil, err).Output(req.Text)
+	case req.Shortcut != nil && !s.parseShortcut(&req):
 	case s.admit(&req, &r):
-		out = s.execute(conn, in, &req)
+		out, ran = s.execute(conn, in, &req), true
 		s.mu.Lock()
 		if s.busy--; !s.stopping {
 			s.idle.Reset(idleLimit)
@@ -170,7 +174,11 @@ func (s *server) serve(conn net.Conn, idleLimit time.Duration) {
 		_ = s.stop() // the client starts the next daemon once this one has let go
 	}
 	_ = conn.SetWriteDeadline(time.Now().Add(clientPatience))
-	_ = writeReply(conn, r, out, req.Text) // the client may have gone
+	if ran && req.Shortcut != nil {
+		_ = writeShortcutReply(conn, out) // the client may have gone
+	} else {
+		_ = writeReply(conn, r, out, req.Text)
+	}
 }
 
 // admit decides whether a request runs. A daemon of another build makes way if nobody is using it.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/drover-browser/drover"
 	"github.com/drover-browser/drover/internal/command"
+	"github.com/drover-browser/drover/internal/shortcut"
 )
 
 // MaxRequest is the size past which a request is refused.
@@ -28,6 +29,8 @@ type request struct {
 	// Listens asks for the command's notices, each in a reply of its own before the last.
 	Listens    bool                `json:"listens,omitempty"`
 	Invocation *command.Invocation `json:"invocation"`
+	// Shortcut comes in place of all the rest, from a caller that has parsed nothing.
+	Shortcut *shortcut.Request `json:"shortcut,omitempty"`
 }
 
 // reply is one line of JSON. When Follows is set, the next line is the command's own line of JSON,

@@ -5,16 +5,16 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strconv"
+
+	"github.com/drover-browser/drover/internal/shortcut"
 )
 
 // UserDir returns the folder where all of a user's drover processes meet.
-// It is not TMPDIR: a shell and an editor on one machine must find the same one.
 func UserDir(getenv func(string) string) string {
 	if runtime.GOOS == "windows" {
 		return filepath.Join(getenv("LOCALAPPDATA"), "drover")
 	}
-	return "/tmp/drover-" + strconv.Itoa(os.Geteuid())
+	return shortcut.UserDir(os.Geteuid())
 }
 
 // SharedDir makes a folder in [UserDir]. It fails if another user could write to it.
