@@ -107,7 +107,7 @@ func (e example) parse() error {
 }
 
 func runExamples(t *testing.T, page string, examples []example) {
-	address := strings.TrimPrefix(newShop(t).Base, "http://")
+	address := strings.TrimPrefix(newShop(t).Other, "http://")
 	toShop := strings.NewReplacer(shopAddress, address, "127.0.0.1:3000", address)
 	axeCore, err := filepath.Abs(repository + "/node_modules/axe-core")
 	if err != nil {
