@@ -21,6 +21,7 @@ test: setup
 	CGO_ENABLED=1 go test -race -p 1 -parallel 4 ./...
 	DROVER_TEST_BROWSER=full go test -count=1 -parallel 4 ./conformance
 	DROVER_TEST_BROWSER=webkit go test -count=1 -parallel 4 ./conformance
+	DROVER_TEST_BROWSER=firefox go test -count=1 -parallel 3 ./conformance
 
 generate:
 	go generate ./internal/engine

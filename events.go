@@ -116,7 +116,11 @@ func (p *Page) onNavigationEvent(event driver.Event) {
 			op.onNavigation(f)
 		}
 	case driver.NavigationAborted:
-		p.frame(e.Frame).heading = nil
+		f := p.frame(e.Frame)
+		if f.heading != nil && e.Failure != "" {
+			f.refused = refusedVisit{at: now, url: f.heading.url, failure: e.Failure}
+		}
+		f.heading = nil
 	case driver.DocumentCommitted:
 		f := p.frame(e.Frame)
 		f.url, f.status, f.failure, f.parsed, f.loaded = e.URL, e.Status, e.Failure, false, false

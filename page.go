@@ -58,6 +58,13 @@ type frame struct {
 	doc        *document
 	// owner is the iframe element that holds the frame, once drover has entered it.
 	owner element
+	// refused is the last navigation that failed and left the document in place.
+	refused refusedVisit
+}
+
+type refusedVisit struct {
+	at           int
+	url, failure string
 }
 
 type heading struct {

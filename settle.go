@@ -100,6 +100,9 @@ func (op *operation) awaitNavigation(f *frame, since int) (navigated bool, err e
 	case f.committedAt > since && f.failure != "":
 		return true, Errorf(NavigationFailed, "the input was delivered, but %s, which it led to, failed: %s", shownURL(f.url), f.failure).
 			With("delivered", true).WithHint("`back` returns to the page")
+	case f.refused.at > max(since, f.committedAt):
+		return true, Errorf(NavigationFailed, "the input was delivered, but %s, which it led to, failed: %s", shownURL(f.refused.url), f.refused.failure).
+			With("delivered", true).WithHint("the tab still shows the page")
 	case f == p.main && f.movedAt > since:
 		op.outcome.Navigated = shownURL(f.url)
 	}

@@ -18,7 +18,7 @@ func TestEmulationHoldsForTabsAndFramesUntilReset(t *testing.T) {
 	b.site.HandleFunc("/language", func(w http.ResponseWriter, r *http.Request) { _, _ = w.Write([]byte(r.Header.Get("Accept-Language"))) })
 	b.site.Add("/frame", report)
 	b.ok(c.Emulate(b.ctx, drover.Emulation{Locale: "de-DE", Timezone: "Asia/Tokyo"}))
-	b.ok(c.Emulate(b.ctx, drover.Emulation{Position: &drover.Position{Latitude: 52.5, Longitude: 13.4}, Permissions: []string{"camera"}}))
+	b.ok(c.Emulate(b.ctx, drover.Emulation{Position: &drover.Position{Latitude: 52.5, Longitude: 13.4}, Permissions: []string{"notifications"}}))
 	b.fails(c.Emulate(b.ctx, drover.Emulation{Locale: "fr", Timezone: "Mars/Olympus"}), drover.InvalidArgument, "Mars/Olympus")
 	b.fails(c.Emulate(b.ctx, drover.Emulation{Locale: "fr", Permissions: []string{"telepathy"}}), drover.InvalidArgument, "telepathy")
 	var err error
@@ -31,7 +31,7 @@ func TestEmulationHoldsForTabsAndFramesUntilReset(t *testing.T) {
 	}
 	b.is(`(await (await fetch('/language')).text()).slice(0, 8)`, `"de-DE,de"`)
 	b.is(`await new Promise((ok, no) => navigator.geolocation.getCurrentPosition(p => ok(p.coords.latitude), no))`, "52.5")
-	b.is(`(await navigator.permissions.query({name: 'camera'})).state`, `"granted"`)
+	b.is(`(await navigator.permissions.query({name: 'notifications'})).state`, `"granted"`)
 
 	const reached = `await fetch('/language').then(() => true, () => false)`
 	b.ok(c.Emulate(b.ctx, drover.Emulation{Offline: new(true)}))
@@ -40,7 +40,7 @@ func TestEmulationHoldsForTabsAndFramesUntilReset(t *testing.T) {
 	_, err = b.Reload(b.ctx)
 	b.ok(err)
 	b.is(reached, "true")
-	b.is(`/de-DE|1.234,5|Tokyo/.test(document.querySelector('output').value) || (await navigator.permissions.query({name: 'camera'})).state == 'granted'`, "false")
+	b.is(`/de-DE|1.234,5|Tokyo/.test(document.querySelector('output').value) || (await navigator.permissions.query({name: 'notifications'})).state == 'granted'`, "false")
 }
 
 func TestADeviceCanStillBeClicked(t *testing.T) {

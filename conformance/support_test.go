@@ -26,6 +26,26 @@ var supportProbes = map[string]func(b *bed) error{
 		_, err := b.FullScreenshot(b.ctx)
 		return err
 	},
+	"pdf": func(b *bed) error {
+		_, err := b.PDF(b.ctx, drover.PDFOptions{})
+		return err
+	},
+	"network": func(b *bed) error {
+		_, err := b.Context().Requests(b.ctx, drover.RequestFilter{})
+		return err
+	},
+	"mocks": func(b *bed) error {
+		_, err := b.Context().AddMock(b.ctx, drover.Mock{Glob: "/api", Reply: drover.Reply{Block: true}})
+		return err
+	},
+	"passkeys":        func(b *bed) error { return b.Context().EnablePasskeys(b.ctx) },
+	"emulation":       func(b *bed) error { return b.Context().Emulate(b.ctx, drover.Emulation{Locale: "fr"}) },
+	"media-emulation": func(b *bed) error { return b.Context().Emulate(b.ctx, drover.Emulation{ColorScheme: "dark"}) },
+	"screencast":      func(b *bed) error { return b.CanScreencast() },
+	"vitals": func(b *bed) error {
+		_, err := b.Vitals(b.ctx)
+		return err
+	},
 }
 
 func TestTheTableOfSupportIsTrue(t *testing.T) {

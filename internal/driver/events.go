@@ -41,7 +41,11 @@ type (
 		URL   string
 	}
 	// NavigationAborted leaves the old document in place.
-	NavigationAborted struct{ Frame FrameID }
+	NavigationAborted struct {
+		Frame FrameID
+		// Failure is set when its request was refused, and the browser shows no error page for that.
+		Failure string
+	}
 	// DocumentCommitted says that the frame has a new document.
 	DocumentCommitted struct {
 		Frame FrameID

@@ -37,11 +37,14 @@ type Browser struct {
 	version string
 	// sandbox names drover's isolated world.
 	sandbox string
+	// opening is held while drover opens a tab, which is how that tab is told from a page's.
+	opening chan struct{}
 
 	// mu guards what follows, and the state of every context, page and frame. Events are handled under it.
 	mu       notify.Mutex
 	contexts map[string]*userContext
 	frames   map[driver.FrameID]*frame
+	early    []earlyEvent
 }
 
 // Connect starts a connection over a socket, and closes the socket if that fails.
@@ -51,6 +54,7 @@ func Connect(ctx context.Context, ws *socket.Conn, options Options) (*Browser, e
 		options:  options,
 		version:  options.Session,
 		sandbox:  "drover-" + rand.Text()[:8],
+		opening:  make(chan struct{}, 1),
 		contexts: map[string]*userContext{},
 		frames:   map[driver.FrameID]*frame{},
 	}
@@ -147,6 +151,7 @@ func (b *Browser) onContextEvent(name string, e contextEvent) {
 		} else if c := b.contexts[e.UserContext]; c != nil && e.Parent == "" {
 			c.addPage(e)
 		}
+		b.replayEarly()
 	case name == "downloadEnd": // its tab may have closed
 		for _, c := range b.contexts {
 			c.onDownloadEnded(e)

@@ -18,7 +18,8 @@ const (
 	// How long to wait for the browser to undo something, when the caller's own time may be up.
 	cleanUpPatience = 5 * time.Second
 	// The protocol lists no titles, so each tab is asked. One that is busy keeps its last.
-	titlePatience = 500 * time.Millisecond
+	titlePatience   = 500 * time.Millisecond
+	refocusPatience = 5 * time.Second
 )
 
 // userContext is Firefox's container: a set of tabs with cookies and storage of their own.
@@ -29,13 +30,12 @@ type userContext struct {
 	size driver.Size
 	// preload and collector are the ids of what the session holds for this context.
 	preload, collector string
-	// opening is held while drover opens a tab, which is how that tab is told from a page's.
-	opening chan struct{}
 
 	// What follows is guarded by the browser's mutex.
 	pages []*page
-	// expected hears the events of the tab that drover is opening.
+	// expected hears the events of the tab that drover is opening, and opened is that tab once it is there.
 	expected  driver.Sink
+	opened    *page
 	downloads []download
 	intercept interception
 	// front is the tab that was raised last.
@@ -54,7 +54,7 @@ func (b *Browser) NewContext(ctx context.Context, options driver.ContextOptions,
 	if err := b.do(ctx, "browser.createUserContext", nil, &created); err != nil {
 		return nil, err
 	}
-	c := &userContext{Browser: b, id: created.ID, sink: sink, size: options.Viewport, opening: make(chan struct{}, 1), origins: map[string]bool{}, initScripts: map[string]string{}}
+	c := &userContext{Browser: b, id: created.ID, sink: sink, size: options.Viewport, origins: map[string]bool{}, initScripts: map[string]string{}}
 	b.mu.Update(func() { b.contexts[c.id] = c })
 	if err := c.prepare(ctx, options); err != nil {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpPatience)
@@ -114,19 +114,27 @@ func (c *userContext) open(ctx context.Context, sink driver.Sink) (*page, error)
 		return nil, context.Cause(ctx)
 	}
 	defer func() {
-		c.mu.Update(func() { c.expected = nil })
+		c.mu.Update(func() { c.expected, c.opened = nil, nil })
 		<-c.opening
 	}()
 	c.mu.Update(func() { c.expected = sink })
-	var created contextEvent
-	if err := c.do(ctx, "browsingContext.create", params{"type": "window", "background": true, "userContext": c.id}, &created); err != nil {
-		return nil, err
+	sent := c.send("browsingContext.create", params{"type": "window", "background": true, "userContext": c.id})
+	for {
+		// Firefox answers once it has given the focus back, which never happens if a popup takes it or a window closes meanwhile.
+		patience, cancel := context.WithTimeout(ctx, refocusPatience)
+		err := c.wait(patience, sent, nil)
+		late := patience.Err() != nil && ctx.Err() == nil
+		cancel()
+		if err != nil && !late {
+			return nil, err
+		}
+		if late && notify.Read(&c.mu, func() bool { return c.expected != nil }) {
+			continue
+		}
+		var p *page
+		err = c.mu.Until(ctx, func() bool { p = c.opened; return c.expected == nil })
+		return p, err
 	}
-	var f *frame
-	if err := c.mu.Until(ctx, func() bool { f = c.frames[created.Context]; return f != nil }); err != nil {
-		return nil, err
-	}
-	return f.page, nil
 }
 
 func (c *userContext) Pages(ctx context.Context) ([]driver.PageInfo, error) {

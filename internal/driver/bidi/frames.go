@@ -93,7 +93,11 @@ func (f *frame) navigating(id string) *navigation {
 func (f *frame) abort(id string) {
 	if n := f.navigating(id); n != nil {
 		f.loading, f.last = nil, n
-		f.page.emit(driver.NavigationAborted{Frame: f.id})
+		aborted := driver.NavigationAborted{Frame: f.id}
+		if n.failure == refusedByRule {
+			aborted.Failure = n.failure
+		}
+		f.page.emit(aborted)
 	}
 }
 

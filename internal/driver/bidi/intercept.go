@@ -4,10 +4,13 @@ import (
 	"context"
 	"encoding/base64"
 	"net/http"
+	"time"
 
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/notify"
 )
+
+const bodyPatience = 5 * time.Second
 
 // interception is the id of the session's intercept that a context has asked for, if any.
 type interception string
@@ -52,10 +55,21 @@ func (p *page) onPaused(request driver.RequestStarted) {
 		p.send(resumption(request.ID, driver.Verdict{}))
 		return
 	}
-	p.emit(driver.RequestPaused{Request: request, Resume: func(ctx context.Context, verdict driver.Verdict) error {
+	paused := driver.RequestPaused{Request: request, Resume: func(ctx context.Context, verdict driver.Verdict) error {
 		method, with := resumption(request.ID, verdict)
 		return p.do(ctx, method, with, nil)
-	}})
+	}}
+	if !request.HasBody {
+		p.emit(paused)
+		return
+	}
+	// The event leaves the body out, and whoever judges the request may need it.
+	go func() {
+		ctx, cancel := context.WithTimeout(context.Background(), bodyPatience)
+		defer cancel()
+		paused.Request.Body, _ = p.context.RequestBody(ctx, request.ID) // HasBody still tells that there is one
+		p.mu.Update(func() { p.emit(paused) })
+	}()
 }
 
 // resumption gives the command that carries out a verdict.

@@ -14,6 +14,9 @@ import (
 // maxBody is the largest body that the browser keeps. Firefox keeps 200 MB in all, and drops the oldest.
 const maxBody = 32 << 20
 
+// refusedByRule is how a request ends that a verdict has blocked.
+const refusedByRule = "NS_ERROR_ABORT"
+
 // bytesValue is text, or base64 for what is not.
 type bytesValue struct {
 	Type  string `json:"type"`
@@ -33,9 +36,11 @@ type header struct {
 }
 
 func fromHeaders(headers []header) []driver.Header {
-	converted := make([]driver.Header, len(headers))
-	for i, h := range headers {
-		converted[i] = driver.Header{Name: h.Name, Value: h.Value.Value}
+	converted := make([]driver.Header, 0, len(headers))
+	for _, h := range headers {
+		for value := range strings.SplitSeq(h.Value.Value, "\n") { // Firefox joins Set-Cookie lines so
+			converted = append(converted, driver.Header{Name: h.Name, Value: value})
+		}
 	}
 	return converted
 }
@@ -118,10 +123,10 @@ func (e *networkEvent) redirects() bool {
 
 func (b *Browser) onNetworkEvent(name string, e networkEvent) {
 	f, id := b.frames[e.Context], e.Request.ID
-	if f == nil || strings.HasPrefix(e.Request.URL, "data:") {
-		if e.Blocked {
-			b.send("network.continueRequest", params{"request": id})
-		}
+	if strings.HasPrefix(e.Request.URL, "data:") {
+		return
+	} else if f == nil {
+		b.keepEarly(name, e)
 		return
 	}
 	p := f.page
@@ -159,9 +164,34 @@ func (b *Browser) onNetworkEvent(name string, e networkEvent) {
 		n.failure = e.ErrorText
 		p.emit(driver.RequestEnded{ID: id, Failure: e.ErrorText, Cancelled: cancelled})
 		// No error page follows these, and no event says that the navigation is over.
-		if cancelled || e.ErrorText == "NS_ERROR_ABORT" {
+		if cancelled || e.ErrorText == refusedByRule {
 			f.abort(e.Navigation)
 		}
+	}
+}
+
+// earlyEvent is one of a frame that has not been announced: a popup's first request can come before the popup.
+type earlyEvent struct {
+	name string
+	networkEvent
+}
+
+// keepEarly keeps an event for a while. A request that is held is never let go unjudged.
+func (b *Browser) keepEarly(name string, e networkEvent) {
+	const kept = 64
+	if b.early = append(b.early, earlyEvent{name, e}); len(b.early) > kept {
+		if oldest := b.early[0]; oldest.Blocked {
+			b.send(resumption(oldest.Request.ID, driver.Verdict{Block: true}))
+		}
+		b.early = b.early[1:]
+	}
+}
+
+func (b *Browser) replayEarly() {
+	early := b.early
+	b.early = nil
+	for _, e := range early {
+		b.onNetworkEvent(e.name, e.networkEvent)
 	}
 }
 

@@ -33,7 +33,7 @@ func (c *userContext) addPage(e contextEvent) {
 	p := &page{Browser: c.Browser, context: c, sink: c.sink}
 	byPage := c.expected == nil || e.Opener != ""
 	if !byPage {
-		p.sink, c.expected = c.expected, nil
+		p.sink, c.expected, c.opened = c.expected, nil, p
 	}
 	p.main = p.addFrame(e.Context, nil)
 	p.main.url = e.URL

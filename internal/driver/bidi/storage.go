@@ -48,6 +48,9 @@ func (c *userContext) SetCookies(ctx context.Context, cookies []driver.Cookie) e
 	}
 	var calls []*call
 	for _, k := range cookies {
+		if !keepsItsPrefix(k) {
+			continue
+		}
 		calls = append(calls, c.send("storage.setCookie", params{"partition": c.partition(), "cookie": cookie{
 			Name: k.Name, Value: bytesValue{Type: "string", Value: k.Value}, Domain: k.Domain, Path: k.Path, Expiry: max(0, int64(k.Expires)),
 			HTTPOnly: k.HTTPOnly, Secure: k.Secure, SameSite: cmp.Or(strings.ToLower(k.SameSite), "default"),
@@ -60,6 +63,15 @@ func (c *userContext) SetCookies(ctx context.Context, cookies []driver.Cookie) e
 		}
 	}
 	return nil
+}
+
+// keepsItsPrefix reports whether a cookie is what its name promises. Firefox checks that only of a site's own.
+func keepsItsPrefix(k driver.Cookie) bool {
+	name := strings.ToLower(k.Name)
+	if strings.HasPrefix(name, "__host-") {
+		return k.Secure && k.Path == "/" && !strings.HasPrefix(k.Domain, ".")
+	}
+	return k.Secure || !strings.HasPrefix(name, "__secure-")
 }
 
 // DeleteCookies implements [driver.CookieJar].

@@ -1,5 +1,5 @@
 // IndexedDB, in the form that Playwright's state files give it.
-import { decode, encode, Unwritable } from "./values.ts";
+import { decode, encode, unfiltered, Unwritable } from "./values.ts";
 
 interface Keyed {
   name: string;
@@ -59,9 +59,9 @@ export async function readDatabases(): Promise<{ indexedDB: Database[]; skipped:
   const readStore = async (store: IDBObjectStore): Promise<Store> => {
     const described = describe(store);
     const [keys, values] = await Promise.all([answer(store.getAllKeys()), answer(store.getAll())]);
-    values.forEach((value, i) => {
+    Array.from(unfiltered(values)).forEach((value, i) => {
       try {
-        described.records.push({ ...(store.keyPath === null && field("key", keys[i])), ...field("value", value) });
+        described.records.push({ ...(store.keyPath === null && field("key", unfiltered(keys)[i])), ...field("value", value) });
       } catch (error) {
         if (!(error instanceof Unwritable)) throw error;
         skipped++;

@@ -10,8 +10,11 @@ const constants: Record<string, unknown> = { undefined, null: null, NaN, Infinit
 /** A value that the format has no place for, such as a Blob or a CryptoKey. */
 export class Unwritable extends Error {}
 
+/** Firefox shows an isolated world the page's data through a filter, which hides the bytes of typed arrays. */
+export const unfiltered = <T extends object>(value: T): T => (value as { wrappedJSObject?: T }).wrappedJSObject ?? value;
+
 const kindOf = (value: unknown): string => Object.prototype.toString.call(value).slice(8, -1);
-const toBase64 = (bytes: Uint8Array): string => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+const toBase64 = (bytes: Uint8Array): string => btoa(Array.from(unfiltered(bytes), (byte) => String.fromCharCode(byte)).join(""));
 const fromBase64 = (text: string): ArrayBuffer => Uint8Array.from(atob(text), (char) => char.charCodeAt(0)).buffer;
 
 /** Returns undefined for a value that JSON holds as it is. */
