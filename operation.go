@@ -72,7 +72,10 @@ func (p *Page) run(ctx context.Context, op *operation, body func(*operation) err
 		defer func() { finish(err) }()
 	}
 
-	p.catchUp(op.ctx)
+	if p.polls() {
+		p.catchUp(op.ctx)
+		op.allow(op.settings.Timeout)
+	}
 	c.mu.Update(func() {
 		p.running = append(p.running, op)
 		if p.ended != nil {
@@ -172,6 +175,9 @@ func (op *operation) now() int {
 
 // briefly runs side work, such as finding a hint, with a short time of its own.
 func (op *operation) briefly(limit time.Duration, work func(side *operation)) {
+	if op.page.polls() {
+		limit *= 4 // its commands take turns, and each frame costs several
+	}
 	side := &operation{page: op.page, settings: op.settings, outcome: &Outcome{}, life: op.life, deadline: time.Now()}
 	ctx, cancel := context.WithTimeout(op.life, limit)
 	defer cancel()

@@ -161,7 +161,7 @@ func (op *operation) aim(l Locator, arming args, careful bool) (*spot, error) {
 		return nil, err
 	}
 	op.page.context.mu.Update(func() { op.page.pointer = s.at })
-	if s.arrived = careful || aimed.Careful || len(s.around) > 0; !s.arrived {
+	if s.arrived = careful || op.page.polls() || aimed.Careful || len(s.around) > 0; !s.arrived {
 		return s, nil
 	}
 	err = op.input(d, s.mouse(driver.Move, notify.Read(&op.page.context.mu, func() string { return op.page.button })))

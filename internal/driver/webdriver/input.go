@@ -147,37 +147,11 @@ func (p *page) perform(ctx context.Context, asked driver.FrameID, device string,
 			return err
 		}
 		if f := p.frames[asked]; f != nil {
+			p.holder = f
 			p.glance(ctx, f)
 		}
 		return nil
 	})
-}
-
-// WakeFrame implements [driver.FrameWaker], with a press of Shift that the page does not get to see.
-func (p *page) WakeFrame(ctx context.Context, id driver.FrameID) error {
-	var owners []*frame
-	err := p.inFrame(ctx, id, func(f *frame) error {
-		for ; !f.woken && f.parent != nil; f = f.parent {
-			f.woken, owners = true, append(owners, f)
-		}
-		return nil
-	})
-	// A frame can pass the focus on only once it is awake itself.
-	for _, f := range slices.Backward(owners) {
-		if err == nil {
-			err = p.inFrame(ctx, f.parent.id, func(*frame) error {
-				return p.session.post(ctx, "execute/sync", params{"script": "arguments[0].focus({preventScroll:true})", "args": []any{f.owner}}, nil)
-			})
-		}
-		if err == nil {
-			_, err = p.run(ctx, f.id, engine.Reporter+".swallowShift()")
-		}
-		if err == nil {
-			shift := keys.Named("Shift")
-			err = p.Input(ctx, f.id, driver.Key{Key: shift, Down: true}, driver.Key{Key: shift})
-		}
-	}
-	return err
 }
 
 // OmitsDrop implements [driver.DropOmitter].

@@ -25,7 +25,9 @@ type report struct {
 	// Own is set for a page of the browser's own, and Text is what that says.
 	Own  bool   `json:"own"`
 	Text string `json:"text"`
-	News []news `json:"news"`
+	// Focus is "element", "frame", or empty when nothing in the document has it.
+	Focus string `json:"focus"`
+	News  []news `json:"news"`
 }
 
 type news struct {
@@ -64,6 +66,7 @@ func (p *page) hear(ctx context.Context, f *frame, r *report) {
 	if r.Doc != f.doc && !p.commit(ctx, f, r) {
 		return
 	}
+	p.noteFocus(f, r)
 	for _, item := range r.News {
 		if item.N > f.read {
 			f.read = item.N
@@ -135,6 +138,8 @@ func (p *page) tell(f *frame, item news) {
 		p.emit(driver.Signal{Payload: item.Text})
 	case "leaving":
 		p.depart(f, item.Text)
+	case "focused":
+		p.holder, p.taken = f, false
 	case "stepped":
 		p.step(f)
 	case "popup":

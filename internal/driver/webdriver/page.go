@@ -24,6 +24,7 @@ type page struct {
 	// blocked is set while a dialog is open, and prompting if that takes text.
 	blocked, prompting bool
 	closed             bool
+	keyboard
 	// owed holds releases that have yet to be sent. It needs no turn.
 	owed atomic.Pointer[[]driver.InputEvent]
 }
@@ -80,6 +81,9 @@ func (p *page) detach(f *frame) {
 	if p.acted == f {
 		p.acted = p.main
 	}
+	if p.holder == f {
+		p.holder = nil
+	}
 	if p.frame == f {
 		p.frame = nil
 	}
@@ -107,14 +111,14 @@ func (p *page) focusWindow(ctx context.Context) error {
 	return nil
 }
 
-// focus sends later commands to a frame.
-func (p *page) focus(ctx context.Context, f *frame) error {
-	if err := p.focusWindow(ctx); err != nil || p.frame == f {
-		return err
+// switchTo sends later commands to a frame of the present window.
+func (p *page) switchTo(ctx context.Context, f *frame) error {
+	if p.frame == f {
+		return nil
 	}
 	var owner any
 	if f.parent != nil {
-		if err := p.focus(ctx, f.parent); err != nil {
+		if err := p.switchTo(ctx, f.parent); err != nil {
 			return err
 		}
 		owner = f.owner

@@ -1,5 +1,6 @@
 // Stands in for the events that classic WebDriver lacks. It runs in the page's own world, every
 // script goes through it, and each answer also tells what has happened since the last.
+import { focused, isFrame } from "../dom.ts";
 import { tap } from "../tap.ts";
 import { markDialogs } from "./dialogs.ts";
 import { mayLeave, watchLeaving } from "./leaving.ts";
@@ -32,7 +33,16 @@ function watch(): void {
   // document.open() removes listeners, and adding one again does nothing.
   tap();
   watchLeaving();
+  if (window !== top) window.addEventListener("focusin", onFocus, true);
   window.addEventListener("pagehide", onPageHide, true);
+}
+
+const onFocus = (): void => void post({ kind: "focused" });
+
+function focusKind(): string {
+  const holder = focused();
+  if (!(holder instanceof Element) || holder === document.body && !document.body.isContentEditable) return "";
+  return isFrame(holder) ? "frame" : "element";
 }
 
 function renew(): void {
@@ -74,7 +84,7 @@ async function run(call: Call, work?: () => unknown): Promise<unknown> {
   // A browser's own error page has an address of its own, and says what went wrong.
   const own = /^(about|chrome-error|safari-resource):/.test(document.documentURI);
   const text = own ? (document.body?.innerText ?? "").slice(0, 300) : "";
-  return { ...outcome, doc, url: document.documentURI, title: `${document.title}`, ready: document.readyState, own, text, news: unread(0) };
+  return { ...outcome, doc, url: document.documentURI, title: `${document.title}`, ready: document.readyState, own, text, focus: focusKind(), news: unread(0) };
 }
 
 function swallowShift(): void {
