@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/drover-browser/drover"
@@ -28,29 +29,44 @@ type order struct {
 func (w *viewer) listen(ctx context.Context) {
 	ctx = drover.WithSettings(ctx, drover.Settings{Timeout: 10 * time.Second})
 	// Input waits for the tab, and pictures must not wait with it.
-	queue := make(chan order, 4096)
-	defer close(queue)
-	w.working.Go(func() {
-		for o := range queue {
-			w.obey(ctx, o)
+	var mu notify.Mutex
+	var queue []order
+	closed := false
+	var obeying sync.WaitGroup
+	obeying.Go(func() {
+		for mu.Until(ctx, func() bool { return len(queue) > 0 || closed }) == nil {
+			var next []order
+			if mu.Update(func() { next, queue = queue[:min(1, len(queue))], queue[min(1, len(queue)):] }); len(next) == 0 {
+				return
+			}
+			w.obey(ctx, next[0])
 		}
 	})
+	// A person may hand back and close the page in one go.
+	defer obeying.Wait()
+	defer mu.Update(func() { closed = true })
 	for {
 		_, message, err := w.socket.Read(ctx)
 		var o order
 		if err != nil || json.Unmarshal(message, &o) != nil {
 			return
 		}
-		switch {
-		case o.Do == "drawn" && len(w.drawn) == 0:
+		if o.Do != "drawn" {
+			mu.Update(func() { queue = enqueue(queue, o) })
+		} else if len(w.drawn) == 0 {
 			w.drawn <- struct{}{}
-		case o.Do == "drawn":
-		case (o.Input.Kind == "move" || o.Input.Kind == "wheel") && len(queue) > 3:
-			// A page that lags must not go on scrolling long after the hand has stopped.
-		default:
-			queue <- o
 		}
 	}
+}
+
+// enqueue folds a move or a turn of the wheel into one that still waits, so that a slow page does not fall behind the hand.
+func enqueue(queue []order, o order) []order {
+	if n, kind := len(queue), o.Input.Kind; n > 0 && (kind == "move" || kind == "wheel") && queue[n-1].Input.Kind == kind {
+		o.Input.DeltaX += queue[n-1].Input.DeltaX
+		o.Input.DeltaY += queue[n-1].Input.DeltaY
+		queue = queue[:n-1]
+	}
+	return append(queue, o)
 }
 
 func (w *viewer) obey(ctx context.Context, o order) {

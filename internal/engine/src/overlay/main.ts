@@ -115,6 +115,8 @@ function show(scene: Scene): Gesture[] {
   stage.update(scene);
   clearTimeout(expiry);
   expiry = setTimeout(clear, scene.lease);
+  // A page that is kept for the back button would come back with it.
+  addEventListener("pagehide", clear);
   return (gestures = gestures.filter(({ n }) => !scene.afresh && n > (scene.seen ?? 0)));
 }
 
