@@ -73,7 +73,7 @@ func (c *Context) intercept(ctx context.Context, mocks []*mock) error {
 }
 
 // checkAllow returns the hosts that a new context may reach, and those of them that the back end should wall it in with.
-// A wall takes the place of a proxy, so a browser that has one of its own gets none.
+// A wall takes the place of a proxy, so a browser that has one of its own gets none. Nor can a profile be given one.
 func (b *Browser) checkAllow(list []string) (hosts, wall []string, err error) {
 	if len(list) == 0 {
 		return nil, nil, nil
@@ -81,7 +81,7 @@ func (b *Browser) checkAllow(list []string) (hosts, wall []string, err error) {
 	if b.info.Attached {
 		return nil, nil, Errorf(Unsupported, "a browser that drover has attached to cannot be confined").WithHint("use --allow in a session that starts its own browser")
 	}
-	if hosts, err = CheckHosts(list); b.route.IsProxied() || b.info.Remote != "" {
+	if hosts, err = CheckHosts(list); b.route.IsProxied() || b.info.Remote != "" || b.info.Profile != "" {
 		return hosts, nil, err
 	}
 	return hosts, hosts, err

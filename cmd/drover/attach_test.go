@@ -46,7 +46,7 @@ func TestBesideAPerson(t *testing.T) {
 	step("input reaches a page that has drawn nothing", beside.waitsOutPaintHolding)
 	step("history moves through the back-forward cache", beside.goesBack)
 	step("a popup gives the front back", beside.givesTheFrontBack)
-	step("a tab under a dialog says so", beside.tellsOfADialog)
+	step("a tab under a dialog says so, and is freed when asked", beside.tellsOfADialog)
 	step("the browser is as it was", func(b beside) {
 		tabs := b.titles()
 		b.do("daemon", "stop")
@@ -168,7 +168,7 @@ func (b beside) leavesSleepersAlone() {
 	b.do("page", "close", b.id("Tab 3"))
 	b.same(slices.Contains(b.titles(), any("Tab 3")), false)
 	b.take("Tab 6")
-	b.same(b.do("eval", `new Promise(go => setTimeout(go, 1, "thawed"))`)["value"], "thawed")
+	b.same(b.do("eval", `new Promise(go => setTimeout(go, 1, window.froze))`)["value"], true)
 }
 
 func (b beside) holdsTabs() {
@@ -278,7 +278,7 @@ func (b beside) tellsOfADialog() {
 	b.ok(b.person.Input("key", "F2"))
 	b.eventually("their dialog", b.person.IsBlocked)
 	b.fails("STATE_INVALID", `"reason":"unresponsive"`, "page", "select", front)
-	b.eventually("their answer", func() bool { return b.person.Input("key", "Escape") == nil && !b.person.IsBlocked() })
-	b.take("Front")
-	b.same(b.do("value", "textarea")["value"], b.front().Typed)
+	b.same(b.do("reload", "--tab", front)["title"], "Front")
+	b.do("expect", "visible", "textarea", "--tab", front)
+	b.ok(b.person.Input("click", "1")) // the dialog took the focus with it
 }

@@ -42,7 +42,8 @@ func TestAProfileKeepsALogin(t *testing.T) {
 	s.same(s.do("go", site.Base+"/who", "--profile", "work")["title"], signedIn)
 	s.same(len(s.do("pages")["pages"].([]any)), 1)
 	s.do("quit")
-	s.same(s.do("go", site.Base+"/who", "--profile", dir, "--session", "second")["title"], signedIn)
+	s.same(s.do("go", site.Base+"/who", "--profile", dir, "--session", "second", "--allow", "127.0.0.1")["title"], signedIn)
+	s.fails("BLOCKED", "localhost", "go", site.Other+"/who", "--session", "second")
 	s.same(s.do("go", site.Base+"/who")["title"], "undefined")
 
 	s.fails("INVALID_ARGUMENT", "no browser profile", "go", site.Base+"/who", "--profile", ".", "--session", "third")
@@ -114,6 +115,7 @@ func TestAttachLaunchesNothing(t *testing.T) {
 	s.fails("BROWSER_NOT_FOUND", "not a browser", "attach", "--endpoint", port)
 	s.fails("STATE_INVALID", "is taken by something", "browser", "start", "--port", port)
 	s.fails("INVALID_ARGUMENT", "neither a port", "attach", "--endpoint", "99999")
+	s.fails("INVALID_ARGUMENT", "starts no browser", "attach", "--browser-arg=--mute-audio")
 	s.fails("INVALID_ARGUMENT", "give one of them", "attach", "--endpoint", port, "--channel", "beta")
 
 	// The port of a browser that has gone is now another program's.

@@ -20,10 +20,13 @@ type attachArgs struct {
 	Endpoint    string `flag:"endpoint" value:"PORT|URL" help:"its debugging port or address"`
 	// Env is what the caller's environment says of the usual folders.
 	Env map[string]string
+	// Switches counts those of DROVER_BROWSER_ARGS, which are meant for the browsers that drover starts.
+	Switches int
 }
 
 // Prepare lets any flag outrank the environment.
 func (a *attachArgs) Prepare(caller *Caller) error {
+	a.Switches = len(strings.Fields(caller.getenv("DROVER_BROWSER_ARGS")))
 	switch given := slices.DeleteFunc([]string{a.Channel, a.UserDataDir, a.Endpoint}, func(flag string) bool { return flag == "" }); {
 	case len(given) > 1:
 		return usage("--channel, --user-data-dir and --endpoint each name the browser, so give one of them")
@@ -69,8 +72,8 @@ func attach(ctx context.Context, env *Env, a *attachArgs) (*Result, error) {
 	switch {
 	case !slices.Contains([]string{"", "chrome", "chromium", "edge"}, launch.Browser):
 		return nil, drover.Errorf(drover.Unsupported, "drover cannot attach to %s", launch.Browser).WithHint("use a browser of the Chromium family")
-	case launch.Profile != "" || launch.Remote != "":
-		return nil, usage("attach starts no browser, so it takes no --profile or --remote").WithHint("name a running one with --user-data-dir or --endpoint")
+	case launch.Profile != "" || launch.Remote != "" || len(launch.Args) > a.Switches:
+		return nil, usage("attach starts no browser, so it takes no --profile, --remote or --browser-arg").WithHint("name a running one with --user-data-dir or --endpoint")
 	}
 	chrome, err := drover.FindChrome(ctx, drover.AttachOptions{Browser: launch.Browser, Channel: a.Channel, UserDataDir: a.UserDataDir, Endpoint: a.Endpoint, Env: a.Env})
 	if err != nil {

@@ -48,8 +48,8 @@ type FrontTab struct {
 // In the front tab F2 opens a dialog and F4 downloads a file.
 const frontPage = `<title>Front</title><textarea style="position:fixed;inset:0;width:100%;height:100%" autofocus></textarea>
 <a href="/download?name=theirs.csv"></a><script>
-let Report = 0, Blurs = 0, Hides = 0;
-const tell = () => fetch("/tell", {method: "POST", body: JSON.stringify({Report: ++Report, Blurs, Hides, Typed: document.querySelector("textarea").value,
+let Blurs = 0, Hides = 0;
+const tell = () => fetch("/tell", {method: "POST", body: JSON.stringify({Report: sessionStorage.n = +(sessionStorage.n ?? 0) + 1, Blurs, Hides, Typed: document.querySelector("textarea").value,
   Focused: document.hasFocus(), Visible: !document.hidden, Window: [screenX, screenY, outerWidth, outerHeight].join(), Page: [innerWidth, innerHeight].join()})});
 onblur = () => Blurs++;
 document.onvisibilitychange = () => Hides += document.hidden;
@@ -69,7 +69,7 @@ func NewPerson(ctx context.Context, site *Site, behind int) (p *Person, err erro
 	site.HandleFunc("/tab/{number}", func(w http.ResponseWriter, r *http.Request) {
 		p.mu.Update(func() { p.loads[r.URL.Path]++ })
 		number, _ := strconv.Atoi(r.PathValue("number"))
-		write(w, fmt.Sprintf("<!doctype html><title>Tab %d</title><label>Note <input></label>", number))
+		write(w, fmt.Sprintf("<!doctype html><title>Tab %d</title><label>Note <input></label><script>document.onfreeze = () => window.froze = true</script>", number))
 	})
 	tabs := []string{site.Add("/front", frontPage)}
 	for i := 1; i <= behind; i++ {
@@ -127,6 +127,8 @@ func (p *Person) hear(_ http.ResponseWriter, r *http.Request) {
 
 // Sees waits for a new report of the front tab that passes a test.
 func (p *Person) Sees(ctx context.Context, test func(FrontTab) bool) (seen FrontTab, err error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
 	after := notify.Read(&p.mu, func() int { return p.front.Report + 1 }) // one may be on its way
 	if err := p.mu.Until(ctx, func() bool { seen = p.front; return seen.Report > after && test(seen) }); err != nil {
 		return seen, fmt.Errorf("the front tab is still %+v: %w", seen, err)

@@ -72,6 +72,8 @@ func (b *Browser) allTabs(ctx context.Context) ([]driver.PageInfo, error) {
 	for i, t := range pages {
 		if key := (shown{t.URL, t.Title, t.ContextID}); len(places[key]) > 0 {
 			pages[i].Place, places[key] = places[key][0], places[key][1:]
+		} else {
+			pages[i].Place.Index = len(targets) // in the middle of a navigation the two can differ
 		}
 	}
 	slices.SortStableFunc(pages, func(x, y stripTab) int { return x.Place.Index - y.Place.Index })
