@@ -9,7 +9,6 @@ import (
 
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/journal"
-	"github.com/drover-browser/drover/internal/secret"
 	"github.com/drover-browser/drover/internal/textfit"
 )
 
@@ -55,14 +54,10 @@ func (e LogEntry) String() string {
 	return fmt.Sprintf("%d %s %s", e.Seq, e.Level, e.Text)
 }
 
-func maskedEntry(entry journal.Entry, masker *secret.Watch) journal.Entry {
-	entry.Text, entry.URL = masker.Text(entry.Text), masker.URL(entry.URL)
-	return entry
-}
-
 func (c *Context) shownEntry(entry journal.Entry, options []ReadOption) LogEntry {
 	if !reveals(options) {
-		entry = maskedEntry(entry, c.masker())
+		masker := c.masker()
+		entry.Text, entry.URL = masker.Text(entry.Text), masker.URL(entry.URL)
 	}
 	return LogEntry(entry)
 }

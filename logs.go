@@ -8,6 +8,7 @@ import (
 
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/journal"
+	"github.com/drover-browser/drover/internal/secret"
 	"github.com/drover-browser/drover/internal/textfit"
 )
 
@@ -25,10 +26,20 @@ func (e PageError) String() string {
 	return fmt.Sprintf("%s (%s:%d)", e.Message, e.File, e.Line)
 }
 
-// pageError masks and shortens an entry. The caller holds the mutex.
-func (c *Context) pageError(entry journal.Entry) PageError {
-	entry = maskedEntry(entry, c.network.learn())
-	return PageError{Message: textfit.Cut(entry.Text, 300), File: textfit.Cut(entry.URL, 200), Line: entry.Line}
+func pageError(entry journal.Entry) PageError {
+	return PageError{Message: entry.Text, File: entry.URL, Line: entry.Line}
+}
+
+// shown masks and shortens the error.
+func (e PageError) shown(masker *secret.Watch) PageError {
+	return PageError{Message: textfit.Cut(masker.Text(e.Message), 300), File: textfit.Cut(masker.URL(e.File), 200), Line: e.Line}
+}
+
+// showErrors readies the errors that an outcome has taken from the news.
+func (c *Context) showErrors(taken []PageError) {
+	for i, e := range taken {
+		taken[i] = e.shown(c.masker())
+	}
 }
 
 // log writes an event to the journal, unmasked. p is nil for what belongs to no tab. The caller holds the mutex.
@@ -48,9 +59,8 @@ func (c *Context) log(p *Page, event driver.Event) {
 		}
 		add(entry)
 	case driver.ExceptionThrown:
-		if entry := add(journal.Entry{Kind: journal.Error, Level: "error", Text: e.Text, URL: e.URL, Line: e.Line}); len(c.news.Errors) < few {
-			c.news.Errors = append(c.news.Errors, c.pageError(entry))
-		}
+		entry := add(journal.Entry{Kind: journal.Error, Level: "error", Text: e.Text, URL: e.URL, Line: e.Line})
+		c.news.Errors = keepFew(c.news.Errors, pageError(entry))
 	case requestStarted:
 		add(journal.Entry{Kind: journal.Request, Method: e.Request.Method, URL: e.Request.URL})
 	case requestAnswered:
@@ -85,6 +95,7 @@ func (c *Context) flushLogs(ctx context.Context, patience time.Duration) (captur
 // It fails with [StateInvalid] when it cannot know.
 func (c *Context) ExpectNoErrors(ctx context.Context, since int) error {
 	capturing, settled := c.flushLogs(ctx, settingsOf(ctx).Timeout)
+	c.readCalls()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	held, lost := c.journal.Errors(since)
@@ -96,7 +107,7 @@ func (c *Context) ExpectNoErrors(ctx context.Context, since int) error {
 		var first []PageError
 		var quoted []string
 		for _, entry := range held[:min(3, len(held))] {
-			shown := c.pageError(entry)
+			shown := pageError(entry).shown(c.network.learn())
 			first, quoted = append(first, shown), append(quoted, textfit.Line(shown.String()))
 		}
 		c.news.Errors = nil

@@ -25,6 +25,8 @@ type network struct {
 	unread      []int
 	unreadSince time.Time
 	reading     *time.Timer
+	// read is closed when that is no longer worth waiting for.
+	read <-chan struct{}
 	// unlearned are the exchanges that have changed since their secrets were last looked for.
 	unlearned map[int]bool
 
@@ -40,8 +42,9 @@ type network struct {
 
 // The bodies of calls are copied from the browser in a lull, so as not to slow a page that is loading.
 const (
-	lull        = 50 * time.Millisecond
-	maxLullWait = 2 * time.Second
+	lull            = 50 * time.Millisecond
+	maxLullWait     = 2 * time.Second
+	readingPatience = 3 * time.Second
 )
 
 func (c *Context) startNetwork() {
@@ -125,24 +128,39 @@ func (c *Context) readSoon(id int) {
 	}
 	n.unread = append(n.unread, id)
 	if n.reading == nil {
-		n.reading = time.AfterFunc(lull, func() { c.readCalls(n.life) })
+		n.reading = time.AfterFunc(lull, c.readCalls)
 	} else if time.Since(n.unreadSince) < maxLullWait {
 		n.reading.Reset(lull)
 	}
 }
 
-// readCalls copies the bodies of the calls that have ended, which then outlive their tab.
-func (c *Context) readCalls(ctx context.Context) {
-	var calls []traffic.Exchange
+// readCalls copies the bodies of the calls that have ended, which then outlive their tab. It returns once
+// all copying so far is done, or has taken too long, as it does while a dialog holds the page.
+func (c *Context) readCalls() {
+	n := &c.network
 	c.mu.Lock()
-	for _, id := range c.network.unread {
-		if e := c.network.record.Get(id); e != nil && c.ended == nil {
+	var calls []traffic.Exchange
+	for _, id := range n.unread {
+		if e := n.record.Get(id); e != nil && c.ended == nil {
 			calls = append(calls, e.Copy())
 		}
 	}
-	c.network.unread = nil
+	if earlier := n.read; calls != nil {
+		patience, done := context.WithTimeout(n.life, readingPatience)
+		n.read = patience.Done()
+		go func() {
+			defer done()
+			if c.readBodies(n.life, calls, func(*traffic.Exchange) {}); earlier != nil {
+				<-earlier
+			}
+		}()
+	}
+	read := n.read
+	n.unread = nil
 	c.mu.Unlock()
-	c.readBodies(ctx, calls, func(*traffic.Exchange) {})
+	if read != nil {
+		<-read
+	}
 }
 
 // readBodies asks the browser for the bodies that the copies lack, a few at a time, and calls each with one after the other.
@@ -211,7 +229,10 @@ func (c *Context) exchanges(after int) []traffic.Exchange {
 }
 
 // masker returns what masks the context's output. The caller does not hold the mutex.
-func (c *Context) masker() *secret.Watch { return notify.Read(&c.mu, c.network.learn) }
+func (c *Context) masker() *secret.Watch {
+	c.readCalls() // what is to be masked may be a token that has only just arrived
+	return notify.Read(&c.mu, c.network.learn)
+}
 
 // A larger body is data, and not where a login's token comes from.
 const maxLearnedBody = 64 << 10

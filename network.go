@@ -192,7 +192,7 @@ func (c *Context) recording(ctx context.Context, name string) error {
 		return explain(name, unsupported("report its requests"))
 	}
 	c.flushLogs(ctx, framePatience)
-	c.readCalls(ctx)
+	c.readCalls()
 	return nil
 }
 

@@ -92,6 +92,7 @@ func (p *Page) run(ctx context.Context, op *operation, body func(*operation) err
 	if err != nil {
 		err = op.explain(err)
 	}
+	shown := len(op.outcome.Errors)
 	c.mu.Update(func() {
 		p.running = slices.DeleteFunc(p.running, func(other *operation) bool { return other == op })
 		op.outcome.Dialog = cmp.Or(op.dialog, op.outcome.Dialog)
@@ -99,6 +100,7 @@ func (p *Page) run(ctx context.Context, op *operation, body func(*operation) err
 			recorded.take(&c.news)
 		}
 	})
+	c.showErrors(op.outcome.Errors[shown:])
 	return err
 }
 

@@ -144,7 +144,7 @@ func (p *Page) Close(ctx context.Context) error {
 	if p.Err() != nil {
 		return nil
 	}
-	p.context.readCalls(ctx)
+	p.context.readCalls()
 	return bounded(ctx, "close tab "+p.id, p.driver.Close)
 }
 

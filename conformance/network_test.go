@@ -66,11 +66,12 @@ func (b *bed) serveEcho() {
 
 func TestTheRequestThatFedAPageIsFoundAfterItHasGone(t *testing.T) {
 	testbed.Needs(t, "network")
-	b := open(t, `<script src=/app.js></script><img src=/a.svg>`, "/app.js", `// Zoë`, "/a.svg", `<svg xmlns="http://www.w3.org/2000/svg"/>`,
-		"/users.json", `[{"name":"Zo\u00eb Adams"}]`, "/other.json", `[]`, "/next", `next`)
 	// The page leaves in the very task that has read the answer.
-	b.is(`void fetch('/other.json').then(r => r.text()).then(() => fetch('/users.json', {method: 'POST', body: 'page=1'})).then(r => r.text())
-		.then(() => location = '`+b.site.Other+`/next'), 0`, "0")
+	script := `const load = () => fetch('/other.json').then(r => r.text()).then(() => fetch('/users.json', {method: 'POST', body: 'page=1'}))
+		.then(r => r.text()).then(() => location = '{{other}}/next')`
+	b := open(t, `<script src=/app.js></script><img src=/a.svg><button onclick=load()>Zoë</button>`, "/app.js", script, "/a.svg", `<svg xmlns="http://www.w3.org/2000/svg"/>`,
+		"/users.json", `[{"name":"Zo\u00eb Adams"}]`, "/other.json", `[]`, "/next", `next`)
+	b.ok(b.Find("button").Click(b.ctx))
 	b.request("/next")
 
 	found := b.requests(drover.RequestFilter{Grep: "zoë adams"})
