@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"math"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,9 +31,10 @@ type Emulation struct {
 	Offline                    *bool
 	// Permissions are granted to every site, by their names in the Permissions API.
 	Permissions []string
-	// Headers are added to requests for the origins that [Page.Go] is given, and to no others. An empty value removes one.
+	// Headers are added to requests for the origins of the open tabs and those that [Page.Go] is given, and to no others. An empty value removes one.
 	Headers map[string]string
-	// Credentials are "user:password", for HTTP Basic authentication at one origin: that of the page, or else of the next [Page.Go].
+	// Credentials are "user:password", for HTTP Basic authentication at the origins of the open tabs
+	// until the next [Page.Go], and from then on at that one's alone.
 	Credentials string
 }
 
@@ -90,17 +92,12 @@ func (e Emulation) Check() error {
 		return Errorf(InvalidArgument, "the position is not on Earth").WithHint("give the latitude, from -90 to 90, and then the longitude, from -180 to 180")
 	case e.Credentials != "" && !strings.Contains(e.Credentials, ":"):
 		return Errorf(InvalidArgument, "the credentials are not of the form USER:PASSWORD")
-	case strings.ContainsAny(e.UserAgent, "\r\n\x00"):
-		return Errorf(InvalidArgument, "the user agent holds a line break")
 	}
+	header := http.Header{"User-Agent": {e.UserAgent}}
 	for name, value := range e.Headers {
-		if name == "" || !fits("^[\\w!#$%&'*+.^`|~-]+$", name) {
-			return invalid("a header's name", name, "write a header like 'X-Team: blue'")
-		} else if strings.ContainsAny(value, "\r\n\x00") {
-			return Errorf(InvalidArgument, "the header %s holds a line break", name)
-		}
+		header[name] = append(header[name], value)
 	}
-	return nil
+	return checkHeader(header)
 }
 
 func (e Emulation) forDriver(version string) driver.Emulation {

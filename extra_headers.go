@@ -1,12 +1,111 @@
 package drover
 
-import "context"
+import (
+	"context"
+	"encoding/base64"
+	"maps"
+	"net/http"
+	"net/url"
+	"strings"
 
-type extraHeaders struct{}
+	"github.com/drover-browser/drover/internal/notify"
+)
 
-func (c *Context) setExtraHeaders(_ context.Context, _, to Emulation) error {
-	if len(to.Headers) > 0 || to.Credentials != "" {
-		return unsupported("add headers")
+// extraHeaders is what emulation adds to requests. A browser's own setting would send it to every
+// third party that a page loads from, so requests are intercepted instead. The context's mutex guards it.
+type extraHeaders struct {
+	headers map[string]string
+	// sites holds the origins that get the headers.
+	sites         map[string]bool
+	authorization string
+	// trusted holds the origins that get the credentials: those of the open tabs, until the next Go settles on one.
+	trusted map[string]bool
+	settled bool
+}
+
+func (x *extraHeaders) inUse() bool { return len(x.headers) > 0 || x.authorization != "" }
+
+func (c *Context) addsHeaders() bool { return notify.Read(&c.mu, c.staging.extras.inUse) }
+
+// siteOf returns an address's origin, without the port that its scheme implies.
+func siteOf(address string) string {
+	start := strings.Index(address, "//") + 2
+	if start < 2 {
+		return ""
 	}
-	return nil
+	parsed, err := url.Parse(address[:start+strings.IndexAny(address[start:]+"/", "/?#")])
+	if err != nil {
+		return ""
+	}
+	return parsed.Scheme + "://" + strings.TrimSuffix(strings.ToLower(parsed.Host), map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme])
+}
+
+func (c *Context) setExtraHeaders(ctx context.Context, was, to Emulation) error {
+	if maps.Equal(was.Headers, to.Headers) && was.Credentials == to.Credentials {
+		return nil
+	}
+	x := &c.staging.extras
+	var before extraHeaders
+	c.mu.Update(func() {
+		before = *x
+		open := map[string]bool{}
+		for _, p := range c.pages {
+			open[siteOf(p.main.url)] = true
+		}
+		if to.Credentials != was.Credentials {
+			x.authorization, x.trusted, x.settled = "", maps.Clone(open), false
+			if to.Credentials != "" {
+				x.authorization = "Basic " + base64.StdEncoding.EncodeToString([]byte(to.Credentials))
+			}
+		}
+		if len(x.headers) > 0 {
+			maps.Copy(open, x.sites)
+		}
+		x.headers, x.sites = to.Headers, open
+	})
+	err := c.changeMocks(ctx, func(mocks []*mock) ([]*mock, error) { return mocks, nil })
+	if err != nil {
+		c.mu.Update(func() { *x = before })
+	}
+	return err
+}
+
+// noteDestination hears of an address that the caller has chosen to open.
+func (c *Context) noteDestination(address string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	x := &c.staging.extras
+	if !x.inUse() || !strings.HasPrefix(strings.ToLower(address), "http") {
+		return
+	}
+	if x.sites[siteOf(address)] = true; x.authorization != "" && !x.settled {
+		x.trusted, x.settled = map[string]bool{siteOf(address): true}, true
+	}
+}
+
+// withExtraHeaders adds them to a request that is going out.
+func (c *Context) withExtraHeaders(request Request, reply Reply) Reply {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	x, site := &c.staging.extras, siteOf(request.URL)
+	if reply.Block || reply.Status != 0 || !x.inUse() || (!x.sites[site] && !x.trusted[site]) {
+		return reply
+	}
+	header := http.Header{}
+	if reply.Header == nil {
+		reply.Header = request.Header
+	}
+	for name, values := range reply.Header {
+		header[http.CanonicalHeaderKey(name)] = values
+	}
+	if x.authorization != "" && x.trusted[site] && header.Get("Authorization") == "" {
+		header.Set("Authorization", x.authorization)
+	}
+	for name, value := range x.headers {
+		if x.sites[site] {
+			header.Set(name, value)
+		}
+	}
+	reply.Header = header
+	return reply
 }

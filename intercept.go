@@ -69,7 +69,7 @@ func (c *Context) intercept(ctx context.Context, mocks []*mock) error {
 			return err
 		}
 	}
-	return interceptor.Intercept(ctx, confined || len(mocks) > 0)
+	return interceptor.Intercept(ctx, confined || len(mocks) > 0 || c.addsHeaders())
 }
 
 // checkAllow returns the hosts that a new context may reach, and those of them that the back end should wall it in with.
@@ -153,7 +153,7 @@ func (c *Context) onPaused(p *Page, e driver.RequestPaused) {
 				c.network.record.Decide(e.Request, decision)
 			}
 		})
-		_ = e.Resume(life, reply.verdict(request)) // the page may have given the request up
+		_ = e.Resume(life, c.withExtraHeaders(request, reply).verdict(request)) // the page may have given the request up
 	}()
 }
 

@@ -84,6 +84,7 @@ func (p *Page) Go(ctx context.Context, address string, until ...LoadState) (Visi
 	if err = cmp.Or(err, p.context.admitVisit(address)); err != nil {
 		return Visit{}, explain("go", err)
 	}
+	p.context.noteDestination(address)
 	return p.navigate(ctx, "go "+shownURL(address), until, func(op *operation) error { return p.driver.Navigate(op.ctx, address) })
 }
 

@@ -114,3 +114,34 @@ func TestVitalsSeeAShiftAndASlowInput(t *testing.T) {
 		t.Fatalf("got a shift of %v and %+v", *after.CLS, after)
 	}
 }
+
+func TestHeadersAndCredentialsReachNoThirdParty(t *testing.T) {
+	needs(t, "emulation", "mocks")
+	t.Parallel()
+	b := blank(t)
+	b.site.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
+		user, password, _ := r.BasicAuth()
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+		_, _ = w.Write([]byte(r.Header.Get("X-Team") + "|" + user + password))
+	})
+	b.site.HandleFunc("/away", func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, b.site.Other+"/echo", http.StatusFound)
+	})
+	echoes := func(address, want string) {
+		t.Helper()
+		b.is(`await (await fetch("`+address+`")).text()`, `"`+want+`"`)
+	}
+	b.fails(b.Context().Emulate(b.ctx, drover.Emulation{Headers: map[string]string{"X-Team": "a\r\nb: c"}}), drover.InvalidArgument, "X-Team")
+	b.ok(b.Context().Emulate(b.ctx, drover.Emulation{Headers: map[string]string{"X-Team": "blue"}, Credentials: "ada:pw"}))
+	b.site.Add("/", "home")
+	_, err := b.Go(b.ctx, b.site.Base)
+	b.ok(err)
+	echoes("/echo", "blue|adapw")
+	echoes(b.site.Other+"/echo", "|")
+	echoes("/away", "|")
+	_, err = b.Go(b.ctx, b.site.Other)
+	b.ok(err)
+	echoes("/echo", "blue|")
+	b.ok(b.Context().ResetEmulation(b.ctx))
+	echoes(b.site.Base+"/echo", "|")
+}

@@ -41,7 +41,7 @@ type emulateArgs struct {
 	ReducedMotion *bool    `flag:"reduced-motion" help:"prefer less motion; =false for no preference"`
 	Offline       *bool    `flag:"offline" help:"cut the network; =false restores it"`
 	Header        []string `flag:"header" value:"'NAME: VALUE'" help:"add it to requests for the sites that go opens; no value removes it"`
-	Credentials   string   `flag:"credentials" value:"USER:PASSWORD" help:"HTTP Basic authentication for the open site, or else the next one"`
+	Credentials   string   `flag:"credentials" value:"USER:PASSWORD" help:"HTTP Basic authentication for the open site, or the one that go opens next"`
 	Permission    []string `flag:"permission" value:"NAME" help:"grant it, such as notifications or clipboard-read"`
 	Reset         bool     `flag:"reset" help:"first undo all earlier emulation"`
 }

@@ -125,7 +125,9 @@ func (h *Host) Step(ctx context.Context, s *session.Session, inv *Invocation) Re
 		}
 		return response
 	}
-	succeeded()
+	if response.Failure() == nil {
+		succeeded()
+	}
 	observation := env.observe(ctx)
 	addOutcome(response.Result.AddIf(loss != "", "lost", loss), env.Outcome)
 	observation(response.Result)

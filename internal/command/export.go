@@ -1,6 +1,7 @@
 package command
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -11,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/drover-browser/drover"
 	"github.com/drover-browser/drover/internal/export"
@@ -64,12 +66,12 @@ func exportSession(_ context.Context, env *Env, a *exportArgs) (*Result, error) 
 	if recording.Dropped > 0 {
 		test.Warn(fmt.Sprintf("the last %d steps are missing: a session keeps its first %d, up to %d MB", recording.Dropped, session.MaxRecordedSteps, session.MaxRecordedBytes>>20))
 	}
-	if !slices.ContainsFunc(steps, func(s export.Step) bool { return strings.HasPrefix(s.Name, "expect ") }) {
+	if !slices.ContainsFunc(steps, func(s export.Step) bool { return strings.HasPrefix(s.Name, "expect ") || s.Name == "a11y" }) {
 		test.Warn("it checks only that each step works; add an `expect` for the outcome")
 	}
 	text, err := test.Script(), error(nil)
 	if a.Format == "go" {
-		text, err = test.Go(export.Place{Dir: a.Dir, File: string(a.Output), Baselines: baselineDir(env)})
+		text, err = test.Go(export.Place{Dir: a.Dir, File: string(a.Output), Baselines: baselineDir(env), States: env.Sessions.Path("state")})
 	}
 	if err == nil && a.Output != "" {
 		err = files.Write(string(a.Output), []byte(text), 0o666)
@@ -100,9 +102,12 @@ func spell(c *Command, recorded session.RecordedStep, dir string) (export.Step, 
 	if err := json.Unmarshal(recorded.Args, args); err != nil {
 		return step, err
 	}
+	if err := restoreBody(args); err != nil {
+		return step, err
+	}
 	for _, p := range paramsOf(args) {
 		// These concern the run that was, and --update would make a check that cannot fail.
-		if slices.Contains([]string{"save", "update"}, p.Name) || (p.field.IsZero() && p.Optional && p.Default == "") {
+		if slices.Contains([]string{"save", "update", "reveal"}, p.Name) || (p.field.IsZero() && p.Optional && p.Default == "") {
 			continue
 		}
 		for _, value := range p.values() {
@@ -127,6 +132,26 @@ func spell(c *Command, recorded session.RecordedStep, dir string) (export.Step, 
 		}
 	}
 	return step, nil
+}
+
+// restoreBody puts back the body that a command took out of its flag or read from standard input.
+func restoreBody(args any) error {
+	restore := func(body []byte, text **string, file *Path) error {
+		if len(body) == 0 || (*file != "" && *file != "-") {
+			return nil
+		}
+		if *text, *file = new(string(body)), ""; !utf8.Valid(body) || bytes.ContainsRune(body, 0) {
+			return drover.Errorf(drover.Unsupported, "export: a body that came from standard input is not text").WithHint("give it as a file, and take the steps again")
+		}
+		return nil
+	}
+	switch a := args.(type) {
+	case *mockArgs:
+		return restore(a.Body, &a.Text, &a.BodyFile)
+	case *fetchArgs:
+		return restore(a.Body, &a.Data, &a.DataFile)
+	}
+	return nil
 }
 
 // values returns what a parameter holds: nothing, one value, or each of several.

@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"mime"
-	"path/filepath"
 
 	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/export"
 )
 
 type globArgs struct {
@@ -48,12 +47,7 @@ func (a *mockArgs) mock() (drover.Mock, error) {
 	if err != nil {
 		return drover.Mock{}, err
 	}
-	// Only a browser's own kinds, since an address that ends in .php or .com says nothing of its answer.
-	guessed := mime.TypeByExtension(filepath.Ext(string(a.BodyFile)))
-	if ext := filepath.Ext(a.Glob); guessed == "" && (ext == ".js" || ext == ".mjs" || ext == ".css" || ext == ".html" || ext == ".svg") {
-		guessed = mime.TypeByExtension(ext)
-	}
-	if kind := cmp.Or(a.ContentType, header.Get("Content-Type"), guessed); kind != "" {
+	if kind := cmp.Or(a.ContentType, header.Get("Content-Type"), export.GuessType(a.Glob, string(a.BodyFile))); kind != "" {
 		header.Set("Content-Type", kind)
 	}
 	return drover.Mock{Glob: a.Glob, Reply: drover.Reply{Status: a.Status, Header: header, Body: a.Body}}, nil

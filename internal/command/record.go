@@ -12,12 +12,15 @@ import (
 )
 
 // isRecorded reports whether a test needs the command: it moves, acts, asserts or sets the stage.
-func (c *Command) isRecorded() bool {
+func (c *Command) isRecorded(inv *Invocation) bool {
 	family, verb, _ := strings.Cut(c.Name, " ")
 	switch family {
-	case scriptCommand, "trace", "logs", "net", "export", "handoff", "annotate", "collect", "watch", "app", "attach", "detach", "browser":
+	case scriptCommand, "trace", "net", "export", "handoff", "annotate", "collect", "watch", "app", "attach", "detach", "browser":
 		return false
-	case "mock", "cookies", "storage", "state", "passkey":
+	case "a11y":
+		var a auditArgs
+		return json.Unmarshal(inv.Args, &a) == nil && a.Check
+	case "mock", "cookies", "storage", "state", "passkey", "logs":
 		return !slices.Contains([]string{"", "list", "get", "save"}, verb)
 	}
 	return c.Effect == Moves || c.Effect == Acts || c.Effect == Asserts
@@ -25,7 +28,7 @@ func (c *Command) isRecorded() bool {
 
 // record gets ready to add a command to its session's recording, and returns what does so once it has succeeded.
 func (e *Env) record(ctx context.Context, c *Command, inv *Invocation) (succeeded func()) {
-	if e.Unrecorded || !c.isRecorded() {
+	if e.Unrecorded || !c.isRecorded(inv) {
 		return func() {}
 	}
 	s, before := e.Session, e.Session.Active()

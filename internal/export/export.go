@@ -80,6 +80,9 @@ func New(steps []Step) *Test {
 		maps.Copy(latest, step.Usage.Selectors)
 		t.replaceRefs(step, latest)
 		t.secrets.takeFrom(step)
+		if _, given := step.get("since"); given {
+			step.remark = "a log cursor may differ from run to run; `logs clear` marks a place for good"
+		}
 		if address, given := step.get("url"); given && t.base == "" && (step.Name == "go" || step.Name == "page open") {
 			if parsed, err := url.Parse(address); err == nil && parsed.User == nil && strings.HasPrefix(parsed.Scheme, "http") {
 				t.base = parsed.Scheme + "://" + parsed.Host

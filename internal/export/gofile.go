@@ -22,8 +22,8 @@ const module = "github.com/drover-browser/drover"
 type Place struct {
 	// File may be empty.
 	Dir, File string
-	// Baselines is the folder of the pictures that `expect screenshot` compares with.
-	Baselines string
+	// Baselines and States are the folders that `expect screenshot` and `state load` read from.
+	Baselines, States string
 }
 
 // goWriter writes the body of a test function.

@@ -21,10 +21,10 @@ func (f fields) String() string { return strings.Join(f, ", ") }
 
 // stage writes the commands that set up what the page will meet.
 func (w *goWriter) stage() bool {
-	const context, clock = "p.Context()", "p.Context().Clock()"
+	const clock = ofContext + ".Clock()"
 	switch w.step.Name {
 	case "emulate":
-		w.emulate(context)
+		w.emulate()
 	case "clock set":
 		at, _ := time.Parse(time.RFC3339, w.raw("time", "")) // the command has read it
 		at, w.uses["time"] = at.UTC(), true
@@ -40,9 +40,9 @@ func (w *goWriter) stage() bool {
 	return true
 }
 
-func (w *goWriter) emulate(context string) {
+func (w *goWriter) emulate() {
 	if w.has("reset") {
-		w.check(context, "ResetEmulation")
+		w.check(ofContext, "ResetEmulation")
 	}
 	var f fields
 	for _, plain := range [][2]string{
@@ -60,9 +60,9 @@ func (w *goWriter) emulate(context string) {
 	f.add(w.has("geo"), "Position", "&"+w.lib("Position{Latitude: %s, Longitude: %s}", latitude, longitude))
 	f.add(w.has("reduced-motion"), "ReducedMotion", map[string]string{"true": `"reduce"`, "false": `"no-preference"`}[w.raw("reduced-motion", "")])
 	f.add(w.has("offline"), "Offline", "new("+w.raw("offline", "")+")")
-	f.add(w.has("permission"), "Permissions", "[]string{"+strings.Join(w.args("permission"), ", ")+"}")
+	f.add(w.has("permission"), "Permissions", "[]string{"+w.items("permission")+"}")
 	f.add(w.has("header"), "Headers", "map[string]string{"+headers.String()+"}")
-	w.check(context, "Emulate", w.lib("Emulation{%s}", f))
+	w.check(ofContext, "Emulate", w.lib("Emulation{%s}", f))
 }
 
 // path writes a file's path from the test's folder, where `go test` runs it.

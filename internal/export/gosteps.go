@@ -2,6 +2,7 @@ package export
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/drover-browser/drover"
@@ -10,7 +11,7 @@ import (
 // writeStep writes the library's calls for a command, and reports whether it knows them.
 func (w *goWriter) writeStep() bool {
 	w.scope()
-	known := w.move() || w.act() || w.input() || w.assert() || w.stage()
+	known := w.move() || w.act() || w.input() || w.assert() || w.stage() || w.login() || w.network()
 	w.hasTab = w.hasTab || w.step.Active >= 0
 	return known
 }
@@ -118,12 +119,14 @@ func (w *goWriter) act() bool {
 	return true
 }
 
-// spaced writes a sum as gofmt does in a struct's field.
+// spaced writes a sum of strings as gofmt does in a composite literal.
 func spaced(sum string) string {
-	if rest, found := strings.CutPrefix(sum, "base+"); found {
-		return "base + " + rest
-	}
-	return sum
+	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"| \+ |\+`).ReplaceAllStringFunc(sum, func(token string) string {
+		if token == "+" {
+			return " + "
+		}
+		return token
+	})
 }
 
 func (w *goWriter) input() bool {
@@ -161,29 +164,26 @@ func (w *goWriter) input() bool {
 }
 
 func (w *goWriter) point(click bool) {
-	x, y := w.raw("x", ""), w.raw("y", "")
-	switch {
+	at := func(x, y string) {
+		if click {
+			w.check(w.page+".Mouse()", "Click", x, y, w.text(w.raw("button", "left")))
+		} else {
+			w.check(w.page+".Mouse()", "Move", x, y)
+		}
+	}
+	switch x, y := w.raw("x", ""), w.raw("y", ""); {
 	case x == "" && click:
 		w.check(w.locator("target"), "Click", w.clickOptions()...)
-		return
 	case x == "":
 		w.check(w.locator("target"), "Hover")
-		return
 	case w.has("target"):
 		w.check(w.locator("target"), "ScrollIntoView")
-		w.add("{")
-		w.add("\tbox, err := %s", w.call(w.locator("target"), "Box", nil))
-		w.add("\tdrovertest.Check(t, err)")
-		x, y = "box.X+"+x, "box.Y+"+y
-		defer func() {
-			w.lines[len(w.lines)-1] = "\t" + w.lines[len(w.lines)-1]
-			w.add("}")
-		}()
-	}
-	if click {
-		w.check(w.page+".Mouse()", "Click", x, y, w.text(w.raw("button", "left")))
-	} else {
-		w.check(w.page+".Mouse()", "Move", x, y)
+		w.block(func() {
+			w.declare("box", w.call(w.locator("target"), "Box", nil))
+			at("box.X+"+x, "box.Y+"+y)
+		})
+	default:
+		at(x, y)
 	}
 }
 
@@ -195,6 +195,8 @@ func (w *goWriter) assert() bool {
 		return w.lib("Exactly(%s)", w.arg("expected"))
 	}
 	switch what, isAssertion := strings.CutPrefix(w.step.Name, "expect "); {
+	case what == "a11y":
+		w.audit()
 	case !isAssertion:
 		return false
 	case what == "visible", what == "hidden", what == "enabled", what == "checked", what == "unchecked":
@@ -208,7 +210,7 @@ func (w *goWriter) assert() bool {
 	case what == "title":
 		w.check(w.page, "ExpectTitle", expected())
 	case what == "no-errors":
-		w.check("p.Context()", "ExpectNoErrors", w.raw("since", "0"))
+		w.check(ofContext, "ExpectNoErrors", w.raw("since", "0"))
 	case what == "screenshot":
 		w.expectScreenshot()
 	default:

@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"net/url"
 	"regexp"
@@ -111,6 +112,8 @@ func (s *secrets) hideValue(step *Step, arg Arg) string {
 		})
 	case arg.Name == "credentials":
 		return s.hide(arg.Value, arg.Name)
+	case step.Name == "fetch" && (arg.Name == "data" || arg.Name == "query"):
+		return s.hideMasked(arg.Value, secret.Body(bodyKind(arg.Value), arg.Value))
 	case arg.Name == "header":
 		return after(":", func(name, value string) bool { return secret.Header(name, value) != value })
 	case (family == "cookies" || family == "storage") && arg.Name == "value":
@@ -122,29 +125,35 @@ func (s *secrets) hideValue(step *Step, arg Arg) string {
 	case step.Usage.SecretField && arg.Name == "key" && utf8.RuneCountInString(strings.TrimPrefix(arg.Value, "Shift+")) == 1:
 		return s.hide(arg.Value, "key")
 	}
-	return s.hideInAddress(arg.Value)
+	return s.hideMasked(arg.Value, secret.URL(arg.Value))
 }
 
-// hideInAddress replaces what [secret.URL] would mask.
-func (s *secrets) hideInAddress(address string) string {
-	masked := secret.URL(address)
-	if masked == address {
-		return address
+func bodyKind(body string) string {
+	if json.Valid([]byte(body)) {
+		return "application/json"
+	}
+	return "application/x-www-form-urlencoded"
+}
+
+// hideMasked replaces the parts of a text that its masked form lacks.
+func (s *secrets) hideMasked(text, masked string) string {
+	if masked == text {
+		return text
 	}
 	kept := strings.Split(masked, secret.Mask)
 	patterns := make([]string, len(kept))
 	for i, part := range kept {
 		patterns[i] = regexp.QuoteMeta(strings.ToValidUTF8(part, ""))
 	}
-	values := regexp.MustCompile("(?s)^" + strings.Join(patterns, "(.+?)") + "$").FindStringSubmatch(address)
+	values := regexp.MustCompile("(?s)^" + strings.Join(patterns, "(.+?)") + "$").FindStringSubmatch(text)
 	if values == nil {
-		return s.hide(address, "url")
+		return s.hide(text, "")
 	}
 	out := kept[0]
 	for i, value := range values[1:] {
 		about := "password"
-		if strings.HasSuffix(kept[i], "=") {
-			about = kept[i][strings.LastIndexAny(kept[i], "?&#")+1:]
+		if !strings.HasSuffix(kept[i], ":") { // which is how it follows the user in an address
+			about = kept[i][strings.LastIndexAny(kept[i], "?&#,{")+1:]
 		}
 		out += s.hide(value, about) + kept[i+1]
 	}
