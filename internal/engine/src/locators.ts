@@ -2,7 +2,7 @@
 import { isStable, maxName } from "./describe.ts";
 import { attr, eachChild, hostParent, isElement, matches, nodeType, parent, rootOf, type Scope, tag, textContent, within } from "./dom.ts";
 import { labelTexts, nameOf } from "./names.ts";
-import { all, only, search, selectDeep, type Step, tagsOfRole, type Target } from "./query.ts";
+import { all, only, search, selectDeep, shadowRootsIn, type Step, tagsOfRole, type Target } from "./query.ts";
 import { idOf } from "./registry.ts";
 import { controlRoles, roleOf } from "./roles.ts";
 import { isSecret } from "./secrets.ts";
@@ -108,12 +108,14 @@ function* byMarkup(up: Element, except: Element | null): Generator<Step[]> {
   for (const value of rowTexts(up, except)) yield [kind, { kind: "has", value }];
 }
 
+const longestWord = (text: string): string => text.split(" ").reduce((a, b) => (b.length > a.length ? b : a)).toLowerCase();
+
 /**
  * The matches of a role and name, without working out the name of every link of a large page.
  * It passes over only those in which no text or attribute holds the name's longest word.
  */
 function quicklyNamed(role: string, name: string): Element[] {
-  const word = name.split(" ").reduce((a, b) => (b.length > a.length ? b : a)).toLowerCase();
+  const word = longestWord(name);
   const sources = ["aria-label", "alt", "title", "value"].map((key) => `[${key}*="${CSS.escape(word)}" i]`);
   const suspects = new Set<Element>();
   for (const source of selectDeep(document, `${sources.join()},[aria-labelledby],slot`)) {
@@ -126,14 +128,24 @@ function quicklyNamed(role: string, name: string): Element[] {
   });
 }
 
+/** The matches of steps that start with a row and its text, without reading the rendered text of every row. */
+function quicklyInRow([kind, has, ...rest]: Step[]): Element[] | undefined {
+  if (has?.kind !== "has" || shadowRootsIn(document).length) return undefined;
+  const word = longestWord(has.value);
+  const rows = selectDeep(document, kind!.kind === "css" ? kind!.value : `[role],${tagsOfRole[kind!.value] ?? "*"}`).filter(
+    (row) => (kind!.kind === "css" || roleOf(row) === kind!.value) && clean(textContent(row)).toLowerCase().includes(word) && (kind!.kind === "css" || isExposed(row)),
+  );
+  return [...new Set(rows.flatMap((row) => all({ steps: [{ kind: "ref", value: "", index: idOf(row) }, has, ...rest] })))];
+}
+
 function tried(el: Element, steps: Step[], found: Element[] = all({ steps })): Candidate {
   return { steps, count: found.length, status: !found.includes(el) ? "dead" : found.length > 1 ? "ambiguous" : "unique" };
 }
 
-const withinContainer = (el: Element, inner: Step[], textless?: boolean): Candidate | undefined =>
-  climb(el, inner, byMeaning, textless) ?? climb(el, inner, byMarkup, textless);
+const withinContainer = (el: Element, inner: Step[], wishes: Wishes): Candidate | undefined =>
+  climb(el, inner, byMeaning, wishes) ?? climb(el, inner, byMarkup, wishes);
 
-function climb(el: Element, inner: Step[], containers: typeof byMeaning, textless?: boolean): Candidate | undefined {
+function climb(el: Element, inner: Step[], containers: typeof byMeaning, { textless, first }: Wishes): Candidate | undefined {
   const isOnlyIn = (scope: Scope, step: Step): boolean => {
     const found = search(scope, step, false);
     return found.length === 1 && found[0] === el;
@@ -148,7 +160,8 @@ function climb(el: Element, inner: Step[], containers: typeof byMeaning, textles
     inner = inner.slice(usableFrom);
     for (const outer of containers(holder, textless ? el : null)) {
       if (++tries > maxScopedTries) return undefined;
-      const candidate = tried(el, holder === el ? outer : [...outer, inner[0]!]);
+      const steps = holder === el ? outer : [...outer, inner[0]!];
+      const candidate = tried(el, steps, first ? quicklyInRow(steps) : undefined);
       if (candidate.status === "unique") return candidate;
     }
   }
@@ -158,12 +171,15 @@ function climb(el: Element, inner: Step[], containers: typeof byMeaning, textles
 export function candidates(el: Element, { textless, first }: Wishes): Candidate[] {
   const list: Candidate[] = [];
   for (const step of own(el, textless)) {
+    // Where the role and name are shared, so are the role alone and, all but always, the same words as text.
+    const shared = first ? list.find((other) => other.status === "ambiguous" && other.steps[0]!.filters?.name)?.steps[0] : undefined;
+    if (shared && (step.kind === "role" || (step.kind === "text" && step.value === shared.filters!.name))) continue;
     const name = first && rootOf(el) === document ? step.filters?.name : undefined;
     const candidate = tried(el, [step], name ? quicklyNamed(step.value, name) : undefined);
     // The only checkbox or <b> of a page does not stay so, which makes a bare role or tag a last resort.
     const isBare = step.kind === "role" ? !step.filters?.name : step.kind === "css" && !step.value.startsWith("#");
     if (isBare && candidate.status === "unique" && within(parent(el), "li, tr, [role=row], [role=listitem]")) {
-      const scoped = withinContainer(el, [step], textless);
+      const scoped = withinContainer(el, [step], { textless, first });
       if (scoped && first) return [scoped];
       if (scoped && !list.some((other) => other.status === "unique")) list.push(scoped);
     }
@@ -173,7 +189,7 @@ export function candidates(el: Element, { textless, first }: Wishes): Candidate[
   if (list.some((candidate) => candidate.status === "unique")) return list;
   const live = list.filter((candidate) => candidate.status === "ambiguous").map((candidate) => candidate.steps[0]!);
   const among = live[0] ?? css("*");
-  const last = withinContainer(el, live, textless) ?? { steps: [among, { kind: "nth", value: "", index: all({ steps: [among] }).indexOf(el) }], count: 1, status: "positional" };
+  const last = withinContainer(el, live, { textless, first }) ?? { steps: [among, { kind: "nth", value: "", index: all({ steps: [among] }).indexOf(el) }], count: 1, status: "positional" };
   return first ? [last] : [last, ...list];
 }
 

@@ -31,7 +31,7 @@ export interface Target {
 }
 
 /** The open shadow roots in a scope, outermost first. */
-const shadowRootsIn = perPass((scope: Scope): ShadowRoot[] => {
+export const shadowRootsIn = perPass((scope: Scope): ShadowRoot[] => {
   const roots: ShadowRoot[] = [];
   const scan = (from: Node): void => {
     const walker = document.createTreeWalker(from, NodeFilter.SHOW_ELEMENT);
