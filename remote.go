@@ -23,10 +23,11 @@ import (
 const (
 	// A Grid queues a request until a node has room.
 	remoteTimeout = 2 * time.Minute
-	// Load balancers drop a socket that is quiet for a minute, and a Grid a session after five.
-	keepAlivePause = 15 * time.Second
-	// A socket that gives no sign of life for this long has lost its other end.
-	pingPatience = time.Minute
+	// Load balancers drop a socket that is quiet for a minute.
+	pingPause = 15 * time.Second
+	// A hub keeps the socket of a dead node open, so only a command finds that out. It should before an action times out.
+	touchPause    = 2 * time.Second
+	checkPatience = 30 * time.Second
 )
 
 // CheckRemote returns the error that [LaunchOptions.Remote] would give for its form, without connecting.
@@ -183,17 +184,16 @@ func (b *Browser) driveSocket(ctx context.Context, conn *socket.Conn, isCDP bool
 	}
 	life, end := context.WithCancel(context.Background())
 	var keeping sync.WaitGroup
-	keeping.Go(func() {
-		for sleep(life, keepAlivePause) == nil {
-			ctx, cancel := context.WithTimeout(life, pingPatience)
-			if conn.Ping(ctx) != nil {
-				_ = conn.Close() // which ends the browser's calls
-			} else if session != nil {
-				_ = session.Touch(ctx) // a session that has ended closes its socket
-			}
-			cancel()
-		}
-	})
+	keep := func(pause time.Duration, check func(context.Context) error) {
+		keeping.Go(func() {
+			awaitFailure(life, pause, check)
+			_ = conn.Close() // which ends the browser's calls
+		})
+	}
+	keep(pingPause, conn.Ping)
+	if session != nil {
+		keep(touchPause, session.Touch)
+	}
 	b.driver, b.stop = connected, func() {
 		end()
 		keeping.Wait()
@@ -205,4 +205,17 @@ func (b *Browser) driveSocket(ctx context.Context, conn *socket.Conn, isCDP bool
 		b.upload = session.Upload
 	}
 	return nil
+}
+
+// awaitFailure repeats a check until it fails twice in a row, or life ends.
+func awaitFailure(life context.Context, pause time.Duration, check func(context.Context) error) {
+	for wait, failures := pause, 0; failures < 2 && sleep(life, wait) == nil; {
+		ctx, cancel := context.WithTimeout(life, checkPatience)
+		if check(ctx) == nil {
+			wait, failures = pause, 0
+		} else {
+			wait, failures = pause/4, failures+1
+		}
+		cancel()
+	}
 }
