@@ -46,6 +46,9 @@ const maxCookieBytes = 4096
 func (c *Context) Cookies(ctx context.Context, urls ...string) (cookies []Cookie, err error) {
 	err = c.withJar(ctx, "cookies", func(ctx context.Context, jar driver.CookieJar) error {
 		wanted, err := cookieFilter(urls)
+		if err == nil {
+			err = checkSight(ctx, jar, urls)
+		}
 		if err != nil {
 			return err
 		}
@@ -77,6 +80,9 @@ func (c *Context) ClearCookies(ctx context.Context, name string, urls ...string)
 			return err
 		}
 		wanted, err := cookieFilter(urls)
+		if err == nil {
+			err = checkSight(ctx, jar, urls)
+		}
 		if err != nil {
 			return err
 		}
@@ -266,6 +272,26 @@ func putCookies(ctx context.Context, jar driver.CookieJar, cookies []driver.Cook
 		return nil, errors.Join(undo(), err)
 	}
 	return undo, nil
+}
+
+// checkSight fails for a place whose cookies the jar cannot see, and would give as none.
+func checkSight(ctx context.Context, jar driver.CookieJar, places []string) error {
+	narrow, ok := jar.(driver.NarrowJar)
+	if !ok || len(places) == 0 {
+		return nil
+	}
+	shown, err := narrow.CookieURL(ctx)
+	if err != nil {
+		return err
+	}
+	u, err := url.Parse(shown)
+	for _, place := range places {
+		if isThere, _ := cookieFilter([]string{place}); err != nil || !isThere(driver.Cookie{Domain: u.Hostname(), Path: "/"}) {
+			return Errorf(Unsupported, "this browser reaches only the cookies of the page that it shows, and not those of %s", shownURL(place)).
+				WithHint("`go` to that site first, or use Chromium or Firefox")
+		}
+	}
+	return nil
 }
 
 func checkReach(ctx context.Context, jar driver.CookieJar, cookies []driver.Cookie) error {

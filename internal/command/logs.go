@@ -114,13 +114,16 @@ func logCommands() Set {
 func listLogs(ctx context.Context, env *Env, a *logListArgs) (*Result, error) {
 	logs := drover.Logs{Settled: true}
 	c, tab, err := env.recorded(ctx)
+	whyNot := wordsIf(c == nil, "the session has no browser")
 	if env.Session.Current() != nil {
 		if err != nil {
 			return nil, err
 		}
 		filter := a.filter(tab)
 		filter.Limit = a.Limit
-		if logs, err = c.Logs(ctx, filter, a.options()...); err != nil {
+		if logs, err = c.Logs(ctx, filter, a.options()...); drover.CodeOf(err) == drover.Unsupported {
+			logs.Settled, whyNot = true, "this browser does not report its logs"
+		} else if err != nil {
 			return nil, err
 		}
 	}
@@ -129,7 +132,7 @@ func listLogs(ctx context.Context, env *Env, a *logListArgs) (*Result, error) {
 	}
 	r := List(NewResult(), "entries", logs.Entries).Add("cursor", logs.Cursor).Shown("dropped", logs.Dropped, "")
 	r.Shown("droppedBeforeCursor", logs.Missed, wordsIf(logs.Missed > 0, "%d entries of this time are gone", logs.Missed))
-	r.Shown("capturing", c != nil, wordsIf(c == nil, "the session has no browser")).AddIf(!logs.Settled, "settled", false)
+	r.Shown("capturing", whyNot == "", whyNot).AddIf(!logs.Settled, "settled", false)
 	if left := logs.Total - len(logs.Entries); left > 0 && a.Since != nil {
 		truncated(r, fmt.Sprintf("%d later: --since %d", left, logs.Cursor))
 	} else if left > 0 {

@@ -87,7 +87,7 @@ func parseStep(line script.Line, caller *Caller) (*Invocation, error) {
 		err = usage("%s cannot be a step of a script", c.Name)
 	case o.Session != nil || o.Ephemeral || o.ContinueOnError || o.Help || o.Version:
 		err = usage("--session, --ephemeral and --continue-on-error go on the script, not on a step")
-	case o.Browser != "" || o.BrowserArg != nil || o.Profile != "" || o.Headed || o.Headless:
+	case o.Browser != "" || o.BrowserArg != nil || o.Profile != "" || o.Remote != "" || o.Headed || o.Headless:
 		err = o.complete(caller)
 	}
 	if err == nil {
