@@ -109,8 +109,10 @@ func TestAnnotateUnderAStrictPolicyAndInFrames(t *testing.T) {
 		b.ok(err)
 		html, err := b.Root().ReadHTML(b.ctx, drover.Span{})
 		b.ok(err)
-		return b.snapWith(drover.SnapshotOptions{All: true}) + text + html.Text
+		// Without a bound on its nodes, a snapshot waits for a slow frame.
+		return b.snapWith(drover.SnapshotOptions{All: true, MaxNodes: drover.Unbounded}) + text + html.Text
 	}
+	b.ok(b.Find("iframe >> input").ExpectVisible(b.ctx))
 	before := read()
 
 	end := b.annotating(b.ctx)

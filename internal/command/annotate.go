@@ -11,6 +11,7 @@ import (
 
 	"github.com/drover-browser/drover"
 	"github.com/drover-browser/drover/internal/files"
+	"github.com/drover-browser/drover/internal/secret"
 	"github.com/drover-browser/drover/internal/textfit"
 	"github.com/drover-browser/drover/internal/watch"
 )
@@ -91,9 +92,12 @@ func annotateCommands() Set {
 	}
 }
 
-// invite brings a person to the tab of a headless browser, through the live view.
+// invite says where a person is needed: in the browser's window, or else in the live view.
 func (e *Env) invite(ctx context.Context, page *drover.Page, name, message string) (leave func(), err error) {
 	if page.Context().Browser().Info().Headed && (!e.View.IsStarted() || page.CanScreencast() != nil) {
+		if tell := Notices(ctx); tell != nil {
+			tell("waiting for a person in the browser, at " + textfit.Line(textfit.Cut(secret.URL(page.URL()), 200)))
+		}
 		return func() {}, nil
 	}
 	_, _, err = e.summon(ctx, page, name, watch.Request{Message: message, InPage: true})
