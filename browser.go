@@ -83,6 +83,8 @@ func Launch(ctx context.Context, options LaunchOptions) (*Browser, error) {
 	timeout := launchTimeout
 	if options.Remote != "" {
 		timeout = remoteTimeout
+	} else if options.Browser == "firefox" {
+		timeout *= 3 // it does far more than Chromium before it answers
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()

@@ -1,6 +1,7 @@
 package drover
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 
@@ -38,7 +39,10 @@ func startFirefox(ctx context.Context, b *Browser, options LaunchOptions) error 
 		connected, err = bidi.Connect(ctx, conn, bidi.Options{InsecureCerts: setup.InsecureCerts})
 	}
 	if err != nil {
-		return startFailure(ctx, found.Path, process.LastWords())
+		if ctx.Err() != nil {
+			return startFailure(ctx, found.Path, "") // what a running Firefox prints is chatter
+		}
+		return startFailure(ctx, found.Path, cmp.Or(process.LastWords(), err.Error()))
 	}
 	b.driver = connected
 	b.info = BrowserInfo{Name: found.Name, Version: connected.Version(), Path: found.Path, Headed: options.Headed, PID: process.PID()}

@@ -96,8 +96,12 @@ func (c *Context) confine(ctx context.Context, walled bool) error {
 	if scripter, ok := c.driver.(driver.InitScripter); ok && err == nil {
 		// Pages do without the ways to the network that cannot be watched.
 		unwatched := "delete self.RTCPeerConnection; delete self.webkitRTCPeerConnection"
-		if !walled {
+		_, seesWorkers := c.driver.(driver.WorkerBypasser)
+		if !walled || !seesWorkers {
 			unwatched += "; delete self.SharedWorker; delete self.WebTransport"
+		}
+		if !seesWorkers {
+			unwatched += "; delete Navigator.prototype.serviceWorker"
 		}
 		err = scripter.SetInitScript(ctx, "allow", unwatched)
 	}

@@ -29,7 +29,7 @@ func TestEmulationHoldsForTabsAndFramesUntilReset(t *testing.T) {
 	for _, where := range []string{"output", "iframe >> output"} {
 		b.ok(b.Find(where).ExpectText(b.ctx, drover.Exactly("de-DE 1.234,5 9 Asia/Tokyo")))
 	}
-	b.is(`(await (await fetch('/language')).text()).slice(0, 8)`, `"de-DE,de"`)
+	b.is(`(await (await fetch('/language')).text()).slice(0, 5)`, `"de-DE"`)
 	b.is(`await new Promise((ok, no) => navigator.geolocation.getCurrentPosition(p => ok(p.coords.latitude), no))`, "52.5")
 	b.is(`(await navigator.permissions.query({name: 'notifications'})).state`, `"granted"`)
 

@@ -2,8 +2,10 @@ package conformance_test
 
 import (
 	"bytes"
+	"compress/zlib"
 	"flag"
 	"html"
+	"io"
 	"regexp"
 	"strings"
 	"testing"
@@ -96,6 +98,18 @@ func TestTextStaysTextInMarkdown(t *testing.T) {
 	})
 }
 
+// unpacked adds to a PDF what its streams hold, where Firefox keeps the pages, with white space collapsed.
+func unpacked(pdf []byte) string {
+	text := string(pdf)
+	for stream := range bytes.SplitSeq(pdf, []byte("stream\n")) {
+		if reader, err := zlib.NewReader(bytes.NewReader(stream)); err == nil {
+			inner, _ := io.ReadAll(reader) // what is cut short fails the test
+			text += string(inner)
+		}
+	}
+	return strings.NewReplacer("[ ", "[", " ]", "]").Replace(strings.Join(strings.Fields(text), " "))
+}
+
 func TestAPageIsPrinted(t *testing.T) {
 	t.Parallel()
 	b := open(t, `<p>One<p style="break-before:page">Two`)
@@ -105,7 +119,7 @@ func TestAPageIsPrinted(t *testing.T) {
 		return
 	}
 	b.ok(err)
-	b.has(string(pdf), "%PDF-", "/MediaBox [0 0 792 612]", "/Count 2", "%%EOF")
+	b.has(unpacked(pdf), "%PDF-", "/MediaBox [0 0 792 612]", "/Count 2", "%%EOF")
 	_, err = b.PDF(b.ctx, drover.PDFOptions{Paper: "napkin"})
 	b.fails(err, drover.InvalidArgument, "a4")
 }

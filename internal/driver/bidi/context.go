@@ -101,13 +101,17 @@ func (c *userContext) prepare(ctx context.Context, options driver.ContextOptions
 	return err
 }
 
+// NewPage opens a window, because a page behind another in the same window is told that it is hidden.
 func (c *userContext) NewPage(ctx context.Context) (driver.Page, error) {
-	return c.open(ctx, c.sink)
+	return c.create(ctx, "window", c.sink)
 }
 
-// open makes a tab whose events go to sink. Each gets a window, because a tab that is
-// not the front one of its window is hidden, draws no frames and gets no focus events.
+// open makes a tab for drover's own use, whose events go to sink. That takes less time than a window.
 func (c *userContext) open(ctx context.Context, sink driver.Sink) (*page, error) {
+	return c.create(ctx, "tab", sink)
+}
+
+func (c *userContext) create(ctx context.Context, kind string, sink driver.Sink) (*page, error) {
 	select {
 	case c.opening <- struct{}{}:
 	case <-ctx.Done():
@@ -118,7 +122,7 @@ func (c *userContext) open(ctx context.Context, sink driver.Sink) (*page, error)
 		<-c.opening
 	}()
 	c.mu.Update(func() { c.expected = sink })
-	sent := c.send("browsingContext.create", params{"type": "window", "background": true, "userContext": c.id})
+	sent := c.send("browsingContext.create", params{"type": kind, "background": true, "userContext": c.id})
 	for {
 		// Firefox answers once it has given the focus back, which never happens if a popup takes it or a window closes meanwhile.
 		patience, cancel := context.WithTimeout(ctx, refocusPatience)

@@ -4,6 +4,9 @@ import (
 	"context"
 	"encoding/base64"
 	"net/http"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/drover-browser/drover/internal/driver"
@@ -56,6 +59,9 @@ func (p *page) onPaused(request driver.RequestStarted) {
 		return
 	}
 	paused := driver.RequestPaused{Request: request, Resume: func(ctx context.Context, verdict driver.Verdict) error {
+		if verdict.Status == 0 && verdict.Body != nil && verdict.Headers == nil {
+			verdict.Headers = request.Headers // for their Content-Length to be mended
+		}
 		method, with := resumption(request.ID, verdict)
 		return p.do(ctx, method, with, nil)
 	}}
@@ -79,7 +85,14 @@ func resumption(id string, verdict driver.Verdict) (method string, with params) 
 		return "network.failRequest", with
 	}
 	if verdict.Headers != nil {
-		with["headers"] = toHeaders(verdict.Headers)
+		headers := slices.Clone(verdict.Headers)
+		for i, h := range headers {
+			// Firefox would send a new body under the old one's length.
+			if verdict.Status == 0 && verdict.Body != nil && strings.EqualFold(h.Name, "Content-Length") {
+				headers[i].Value = strconv.Itoa(len(verdict.Body))
+			}
+		}
+		with["headers"] = toHeaders(headers)
 	}
 	// Firefox sends a request on unless its answer has a body, if only an empty one.
 	if verdict.Body != nil || verdict.Status != 0 {
