@@ -5,8 +5,6 @@ import (
 	"encoding/base64"
 	"maps"
 	"net/http"
-	"net/url"
-	"strings"
 
 	"github.com/drover-browser/drover/internal/notify"
 )
@@ -27,19 +25,6 @@ func (x *extraHeaders) inUse() bool { return len(x.headers) > 0 || x.authorizati
 
 func (c *Context) addsHeaders() bool { return notify.Read(&c.mu, c.staging.extras.inUse) }
 
-// siteOf returns an address's origin, without the port that its scheme implies.
-func siteOf(address string) string {
-	start := strings.Index(address, "//") + 2
-	if start < 2 {
-		return ""
-	}
-	parsed, err := url.Parse(address[:start+strings.IndexAny(address[start:]+"/", "/?#")])
-	if err != nil {
-		return ""
-	}
-	return parsed.Scheme + "://" + strings.TrimSuffix(strings.ToLower(parsed.Host), map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme])
-}
-
 func (c *Context) setExtraHeaders(ctx context.Context, was, to Emulation) error {
 	if maps.Equal(was.Headers, to.Headers) && was.Credentials == to.Credentials {
 		return nil
@@ -50,7 +35,7 @@ func (c *Context) setExtraHeaders(ctx context.Context, was, to Emulation) error 
 		before = *x
 		open := map[string]bool{}
 		for _, p := range c.pages {
-			open[siteOf(p.main.url)] = true
+			open[originOf(p.main.url)] = true
 		}
 		if to.Credentials != was.Credentials {
 			x.authorization, x.trusted, x.settled = "", maps.Clone(open), false
@@ -75,11 +60,11 @@ func (c *Context) noteDestination(address string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	x := &c.staging.extras
-	if !x.inUse() || !strings.HasPrefix(strings.ToLower(address), "http") {
+	if !x.inUse() || originOf(address) == "" {
 		return
 	}
-	if x.sites[siteOf(address)] = true; x.authorization != "" && !x.settled {
-		x.trusted, x.settled = map[string]bool{siteOf(address): true}, true
+	if x.sites[originOf(address)] = true; x.authorization != "" && !x.settled {
+		x.trusted, x.settled = map[string]bool{originOf(address): true}, true
 	}
 }
 
@@ -87,8 +72,8 @@ func (c *Context) noteDestination(address string) {
 func (c *Context) withExtraHeaders(request Request, reply Reply) Reply {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	x, site := &c.staging.extras, siteOf(request.URL)
-	if reply.Block || reply.Status != 0 || !x.inUse() || (!x.sites[site] && !x.trusted[site]) {
+	x, site := &c.staging.extras, originOf(request.URL)
+	if reply.Block || reply.Status != 0 || !x.inUse() || site == "" || (!x.sites[site] && !x.trusted[site]) {
 		return reply
 	}
 	header := http.Header{}

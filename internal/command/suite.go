@@ -205,7 +205,7 @@ func withoutVariables(e *drover.Error, steps []*Invocation) *drover.Error {
 		if text, ok := value.(string); ok {
 			value = known.Mask(text)
 		}
-		masked.With(key, value)
+		masked = masked.With(key, value)
 	}
 	return masked
 }
