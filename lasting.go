@@ -71,7 +71,7 @@ func StartChrome(ctx context.Context, options StartOptions) (chrome Chrome, reus
 		if _, err := turn.TryLockContext(ctx, 20*time.Millisecond); err != nil {
 			return chrome, false, explain("start the browser", err)
 		}
-		defer turn.Close()
+		defer func() { _ = turn.Close() }() // the lock ends with the process at the latest
 		chrome, err = chromeAt(ctx, strconv.Itoa(options.Port))
 		if err == nil {
 			return chrome.withStart(), true, nil

@@ -22,7 +22,7 @@ func attachToAPerson(ctx context.Context, lab *Lab) (err error) {
 	defer func() { err = errors.Join(err, person.Close()) }()
 	run := func(args ...string) (string, error) {
 		cmd := lab.Command(ctx, lab.Drover, args...)
-		cmd.Env = append(cmd.Env, "HOME="+person.Home, "XDG_CONFIG_HOME=")
+		cmd.Env = append(cmd.Env, "HOME="+person.Home, "XDG_CONFIG_HOME=", "DROVER_OUTPUT=json")
 		return output(cmd)
 	}
 	// The person's time is not drover's, so the prompt is answered between two calls.

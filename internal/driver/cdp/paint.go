@@ -23,4 +23,3 @@ func (p *page) AwaitInput(ctx context.Context, painted func() string) error {
 	mu.Update(func() { f.painted = loader })
 	return nil
 }
-

@@ -23,7 +23,7 @@ func echo(t *testing.T) string {
 		if err != nil {
 			return
 		}
-		defer ws.CloseNow()
+		defer func() { _ = ws.CloseNow() }()
 		ws.SetReadLimit(-1)
 		for {
 			kind, message, err := ws.Read(r.Context())
@@ -41,7 +41,7 @@ func TestAMessagePastTheLimitCostsOnlyItself(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer conn.Close()
+	t.Cleanup(func() { _ = conn.Close() })
 	conn.limit = 2 << 20
 	for _, size := range []int{10, 2 << 20, 2<<20 + 1, 3 << 20, 10} {
 		sent := bytes.Repeat([]byte("x"), size)
