@@ -205,6 +205,8 @@ func cookieFault(k driver.Cookie) string {
 		return "has a sameSite other than Strict, Lax or None"
 	case !k.Secure && (k.Partition != "" || strings.HasPrefix(lower, "__secure-") || strings.HasPrefix(lower, "__host-")):
 		return "must be secure, for its prefix or its partition"
+	case strings.HasPrefix(lower, "__host-") && (k.Path != "/" || strings.HasPrefix(k.Domain, ".")):
+		return "must have the path / and no subdomains, for its prefix"
 	}
 	return ""
 }

@@ -128,7 +128,7 @@ func TestAStateThatCannotBeAppliedWholeChangesNothing(t *testing.T) {
 		{origin: drover.OriginState{Origin: "file:///etc"}, code: drover.StateInvalid},
 		{origin: database(`{"name":"a","version":1,"stores":[{"name":"s","indexes":[],"records":[{"key":1,"value":1},{"key":1,"value":2}]}]}`), code: drover.StateInvalid},
 		{origin: database(`{"name":"a","version":1}`), code: drover.StateInvalid},
-		{cookie: drover.Cookie{Name: "__Host-a", Value: "1", Domain: "localhost", Path: "/deep", Secure: true}, code: drover.InvalidArgument},
+		{cookie: drover.Cookie{Name: "__Host-a", Value: "1", Domain: "localhost", Path: "/deep", Secure: true}, code: drover.StateInvalid},
 	} {
 		state := &drover.StorageState{
 			Cookies: []drover.Cookie{{Name: "user", Value: "eve", URL: b.site.Base}, c.cookie},
@@ -166,7 +166,6 @@ func TestPlaywrightAndDroverReadEachOthersStates(t *testing.T) {
 	needs(t, "state")
 	b := open(t, app)
 	b.visit(b.site.Base, `login("ada")`)
-	b.ok(b.Context().SetCookies(b.ctx, drover.Cookie{Name: "chip", Value: "1", URL: "https://widget.test", SameSite: "None", Partition: "https://shop.test"}))
 	_, ours := b.saved(drover.StateOptions{SessionStorageOf: b.Page, IndexedDB: true})
 
 	theirs, seen := filepath.Join(t.TempDir(), "theirs.json"), ""
@@ -184,9 +183,22 @@ func TestPlaywrightAndDroverReadEachOthersStates(t *testing.T) {
 	fresh := b.startingWith(state)
 	fresh.visit(b.site.Base, "")
 	fresh.is("held()", `"user=bob bob  5,7,true,true"`)
-	chips, err := fresh.Context().Cookies(b.ctx, "widget.test")
+}
+
+func TestAPartitionedCookieKeepsItsPartitionOrIsRefused(t *testing.T) {
+	t.Parallel()
+	needs(t, "state")
+	b := blank(t)
+	err := b.Context().SetCookies(b.ctx, drover.Cookie{Name: "chip", Value: "1", URL: "https://widget.test", SameSite: "None", Partition: "https://shop.test"})
+	if testbed.Backend() == "firefox" {
+		b.fails(err, drover.Unsupported, "partitioned")
+		return
+	}
+	b.ok(err)
+	state, _ := b.saved(drover.StateOptions{})
+	chips, err := b.startingWith(state).Context().Cookies(b.ctx, "widget.test")
 	if b.ok(err); len(chips) != 1 || chips[0].Partition != "https://shop.test" {
-		t.Fatalf("the partitioned cookie came back as %+v", chips)
+		t.Fatalf("it came back as %+v", chips)
 	}
 }
 
