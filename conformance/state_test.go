@@ -75,7 +75,10 @@ func TestALoginMovesToANewContextWithoutARequest(t *testing.T) {
 	var requests atomic.Int32
 	b.site.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) { requests.Add(1) })
 	b.site.Add("/app", app)
-	b.visit(b.site.Other+"/app", `await login("bob"); localStorage.setItem("length", "\ud800x"); navigator.serviceWorker.register("/worker.js"); await navigator.serviceWorker.ready`)
+	b.visit(b.site.Other+"/app", `await login("bob"); localStorage.setItem("length", "\ud800x")`)
+	if testbed.Backend() != "firefox" { // docs/browsers.md: there the worker sees the visit
+		b.visit(b.site.Other+"/app", `navigator.serviceWorker.register("/worker.js"); void await navigator.serviceWorker.ready`)
+	}
 	b.visit(b.site.Base+"/app", `login("ada")`)
 	state, _ := b.saved(drover.StateOptions{SessionStorageOf: b.Page, IndexedDB: true})
 
