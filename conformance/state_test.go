@@ -73,7 +73,7 @@ func TestALoginMovesToANewContextWithoutARequest(t *testing.T) {
 	needs(t, "state", "init-scripts")
 	b := open(t, app, "/worker.js", `onfetch = (e) => e.respondWith(fetch(e.request))`)
 	var requests atomic.Int32
-	b.site.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) { requests.Add(1) })
+	b.site.HandleFunc("/{$}", func(http.ResponseWriter, *http.Request) { requests.Add(1) })
 	b.site.Add("/app", app)
 	b.visit(b.site.Other+"/app", `await login("bob"); localStorage.setItem("length", "\ud800x")`)
 	if testbed.Backend() != "firefox" { // docs/browsers.md: there the worker sees the visit

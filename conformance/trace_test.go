@@ -83,7 +83,7 @@ func TestSecretsNeverReachATrace(t *testing.T) {
 	b.ok(err)
 	packed, err := zip.OpenReader(path)
 	b.ok(err)
-	defer packed.Close()
+	defer func() { _ = packed.Close() }()
 	for _, file := range packed.File {
 		content, err := fs.ReadFile(packed, file.Name)
 		b.ok(err)

@@ -96,7 +96,7 @@ func Fetch(ctx context.Context, dir string) (*Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
+	defer func() { _ = os.RemoveAll(scratch) }() // what is left is in the temporary folder
 	npm := exec.CommandContext(ctx, "npm", "install", "--prefix", scratch, "--no-save", "--ignore-scripts", "--no-audit", "--no-fund",
 		"--prefer-offline", "--fetch-retries=0", "--loglevel=error", "axe-core@"+Version)
 	if said, err := npm.CombinedOutput(); err != nil {

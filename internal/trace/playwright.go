@@ -32,7 +32,7 @@ func Zip(dir, path string) error {
 	if err != nil {
 		return err
 	}
-	defer root.Close()
+	defer func() { _ = root.Close() }()
 	return files.Stream(path, 0o666, func(out io.Writer) error {
 		p := &packer{source: root.FS(), zip: zip.NewWriter(out), pictures: map[string]object{}, bodies: map[int]string{}}
 		// A zip takes one file at a time, so the log is read once for each.
@@ -52,7 +52,7 @@ func eachEvent(source fs.FS, visit func(number int, e Event) error) error {
 	if err != nil {
 		return err
 	}
-	defer log.Close()
+	defer func() { _ = log.Close() }()
 	lines := bufio.NewReader(log)
 	for number := 1; ; number++ {
 		line, err := lines.ReadBytes('\n')

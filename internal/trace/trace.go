@@ -113,7 +113,7 @@ func (w *Writer) open() error {
 	if err != nil {
 		return err
 	}
-	defer root.Close()
+	defer func() { _ = root.Close() }()
 	old, _ := fs.Glob(root.FS(), picturesDir+"/action-*.png") // the pattern is well formed
 	for _, name := range append(old, LogName, ZipName) {
 		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
