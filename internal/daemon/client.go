@@ -20,7 +20,7 @@ import (
 	"github.com/drover-browser/drover/internal/version"
 )
 
-// ServeArg, as the first argument, makes the binary run as a daemon. The project, socket and pid file follow.
+// ServeArg is the first argument that makes the binary run as a daemon. The project, socket and pid file follow.
 const ServeArg = "__daemon"
 
 const startPatience = 10 * time.Second
@@ -28,7 +28,7 @@ const startPatience = 10 * time.Second
 // ErrNotRunning is what Send gives for a command that does not start the daemon, when there is none.
 var ErrNotRunning = errors.New("no daemon is running")
 
-// ErrWindUp, as the cause of a context's end, makes Send interrupt the command and still wait for its answer.
+// ErrWindUp is the cause of a context's end that makes Send interrupt the command and still wait for its answer.
 var ErrWindUp error = windUp{}
 
 type windUp struct{}
@@ -68,7 +68,7 @@ func (a Address) Send(ctx context.Context, inv *command.Invocation, asText, star
 }
 
 func exchange(ctx context.Context, conn *net.UnixConn, line []byte) (r reply, out command.Output, err error) {
-	defer conn.Close()
+	defer func() { _ = conn.Close() }()
 	defer context.AfterFunc(ctx, func() { // this is what cancels the command
 		if !errors.Is(context.Cause(ctx), ErrWindUp) || errors.Join(conn.CloseWrite(), conn.SetReadDeadline(time.Now().Add(clientPatience))) != nil {
 			_ = conn.Close()
