@@ -15,7 +15,7 @@ func TestPlaywrightReplaysAHAR(t *testing.T) {
 	testbed.Needs(t, "network")
 	b := blank(t)
 	b.serveEcho()
-	b.site.HandleFunc("/bytes", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "\x00\xff\xfe") })
+	b.site.HandleFunc("/bytes", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, "\x00\xff\xfe") })
 	b.site.Add("/app.css", `p { order: 7 }`)
 	b.site.Add("/app.js", `const post = body => fetch('/echo', {method: 'POST', body}).then(r => r.text())
 		const loaded = (async () => [getComputedStyle(document.querySelector('p')).order, document.title, await post('one'), await post('two'),

@@ -107,7 +107,7 @@ func TestAMockOutranksTheCacheAndAServiceWorker(t *testing.T) {
 	b := blank(t)
 	b.site.HandleFunc("/cached.js", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Cache-Control", "max-age=3600")
-		fmt.Fprint(w, `source = 'server'`)
+		_, _ = fmt.Fprint(w, `source = 'server'`)
 	})
 	b.site.Add("/sw.js", `onactivate = e => e.waitUntil(clients.claim()); onfetch = e => { e.request.url.endsWith('/api') && e.respondWith(new Response('worker')) }`)
 	page := b.site.Add("/", `<script src=/cached.js></script><script>`+reach+`navigator.serviceWorker.register('/sw.js')</script>`)
@@ -207,7 +207,7 @@ func TestAllowHoldsInEveryScope(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer direct.Close(context.Background())
+	defer func() { _ = direct.Close(context.Background()) }()
 	for name, browser := range map[string]*drover.Browser{"proxied": testbed.Browser, "direct": direct} {
 		t.Run(name, func(t *testing.T) {
 			b := confined(t, browser)

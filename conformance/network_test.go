@@ -45,7 +45,7 @@ func (b *bed) serveEcho() {
 	b.site.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-		fmt.Fprintf(w, "%s ?%s jar<%s> note<%s> key<%s> type<%s> body<%x>", r.Method, r.URL.RawQuery,
+		_, _ = fmt.Fprintf(w, "%s ?%s jar<%s> note<%s> key<%s> type<%s> body<%x>", r.Method, r.URL.RawQuery,
 			r.Header.Get("Cookie"), r.Header.Get("X-Note"), r.Header.Get("X-Api-Key"), r.Header.Get("Content-Type"), body)
 	})
 	b.site.HandleFunc("/socket", func(w http.ResponseWriter, r *http.Request) {
@@ -53,7 +53,7 @@ func (b *bed) serveEcho() {
 		if err != nil {
 			return
 		}
-		defer socket.CloseNow()
+		defer func() { _ = socket.CloseNow() }()
 		for err == nil {
 			var kind websocket.MessageType
 			var data []byte
@@ -109,7 +109,7 @@ func TestBodiesOfFramesWorkersAndUncachedCalls(t *testing.T) {
 	b := blank(t)
 	b.site.HandleFunc("/fresh", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
-		fmt.Fprint(w, "for the ", r.URL.RawQuery)
+		_, _ = fmt.Fprint(w, "for the ", r.URL.RawQuery)
 	})
 	b.site.Add("/frame", `<script>fetch('/fresh?frame').then(r => r.text())</script>`)
 	b.site.Add("/w.js", `fetch('/fresh?worker').then(r => r.text())`)
@@ -275,7 +275,7 @@ func (b *bed) witness() *witness {
 		w.paths = append(w.paths, r.URL.Path)
 		out.Header().Set("Access-Control-Allow-Origin", "*")
 		out.Header().Set("Content-Type", "text/javascript")
-		fmt.Fprint(out, "'real'")
+		_, _ = fmt.Fprint(out, "'real'")
 	})
 	return w
 }

@@ -43,7 +43,7 @@ func TestPlantedSecretsAreInNoOutput(t *testing.T) {
 	b.site.HandleFunc("/login", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Add("Set-Cookie", "sid=PLANTED-cookie-1")
 		w.Header().Add("Set-Cookie", "id=PLANTED-opaque-cookie; HttpOnly")
-		fmt.Fprint(w, `{"access_token": "PLANTED-response-1", "user": "ada"}`)
+		_, _ = fmt.Fprint(w, `{"access_token": "PLANTED-response-1", "user": "ada"}`)
 	})
 	ctx, outcome := drover.Record(b.ctx)
 	_, err := b.Eval(ctx, `leak()`)

@@ -45,7 +45,7 @@ func servePart(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", kind)
 	w.Header().Set("Cache-Control", "no-cache")
-	fmt.Fprint(w, body)
+	_, _ = fmt.Fprint(w, body) // the browser may have hung up
 }
 
 // without keeps the commands that hold a text from the browser, by renaming them to one that does nothing.
@@ -92,6 +92,7 @@ func (l *Lab) barePage(ctx context.Context, dropped string) (page driver.Page, s
 }
 
 func capture(ctx context.Context, lab *Lab) error {
+	ctx = drover.WithSettings(ctx, drover.Settings{Timeout: 5 * time.Minute, LoadTimeout: 5 * time.Minute})
 	lab.Site.HandleFunc("/part/", servePart)
 	address := lab.Site.Add("/busy", busyPage())
 	// The pause lets work that was put off finish outside another contender's round.

@@ -149,6 +149,6 @@ func wordsIf(when bool, format string, args ...any) string {
 }
 
 // truncated says that a result was cut, and how to get the rest.
-func truncated(r *Result, more string) *Result {
-	return r.Shown("truncated", true, "").Shown("more", more, "… more: "+more)
+func truncated(r *Result, more string) {
+	r.Shown("truncated", true, "").Shown("more", more, "… more: "+more)
 }

@@ -154,8 +154,7 @@ func find(ctx context.Context, _ *Env, l drover.Locator, a *findArgs) (*Result, 
 	matches, count, err := l.Matches(ctx, drover.Span{Offset: a.Offset, Limit: *cmp.Or(a.Limit, &limit)})
 	r := List(NewResult().Add("count", count), "matches", matches)
 	if next := a.Offset + len(matches); next < count {
-		more := fmt.Sprintf("--all --offset %d", next)
-		r.Shown("truncated", true, "").Shown("more", more, "… more: "+more)
+		truncated(r, fmt.Sprintf("--all --offset %d", next))
 	}
 	return r, err
 }

@@ -96,7 +96,7 @@ func getStorage(ctx context.Context, _ *Env, page *drover.Page, a *storageGetArg
 		r.Body("value", nil)
 	}
 	if cut {
-		r.Shown("truncated", true, "").Shown("more", "--limit 0", "… more: --limit 0")
+		truncated(r, "--limit 0")
 	}
 	return r, nil
 }

@@ -25,6 +25,7 @@ func TestOnlyTheSecretChanges(t *testing.T) {
 		{"text/xml", `<a><Password>b</Password><name>c</name></a>`, `<a><Password>[secret]</Password><name>c</name></a>`},
 		{"text/html", `<input value='a' name=_csrf><input name=q value=b><script>x = {csrfToken: 'c'}; token = f(); y = z ? "password" : "text"</script>`,
 			`<input value='[secret]' name=_csrf><input name=q value=b><script>x = {csrfToken: '[secret]'}; token = f(); y = z ? "password" : "text"</script>`},
+		{"", `got {user: ada, password: two words}`, `got {user: ada, password: [secret]}`},
 		{"text/javascript", `e.token="x"`, ``},
 		{"", `Authorization: Basic YTpi and password=a, at /src/token.js:12`, `Authorization: Basic [secret] and password=[secret], at /src/token.js:12`},
 		{"", `got eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2ln from /cb?code=0123456789abcdef&code=NO`, `got [secret] from /cb?code=[secret]&code=NO`},

@@ -40,7 +40,7 @@ func (m *masker) text(text string, inCode bool) string {
 		if !m.isField(name) && (!inQuery || !isOpaqueField(name, text[at:at+wordLength(text[at:])])) {
 			continue
 		}
-		start, end, quoted := valueAfter(text, at, name, inQuery)
+		start, end, quoted := valueAfter(text, at, name, inQuery, text[sign] == ':' && (before == '{' || before == ','))
 		if start == end || (inCode && !quoted && !inQuery) {
 			continue
 		}
@@ -91,7 +91,7 @@ func lengthUntil(text, stops string) int {
 func wordLength(text string) int { return lengthUntil(text, " \t\r\n&,;\"'`<>)}\\") }
 
 // valueAfter finds the value that follows a name's colon or equals sign.
-func valueAfter(text string, at int, name string, inQuery bool) (start, end int, quoted bool) {
+func valueAfter(text string, at int, name string, inQuery, inObject bool) (start, end int, quoted bool) {
 	rest := text[at:]
 	if !inQuery {
 		rest = strings.TrimLeft(rest, " ")
@@ -111,6 +111,8 @@ func valueAfter(text string, at int, name string, inQuery bool) (start, end int,
 	case isScheme(word) && strings.HasPrefix(rest[length:], " "):
 		start += length + 1
 		length = wordLength(text[start:])
+	case inObject: // as a console prints one, without quotes
+		length = lengthUntil(rest, "\r\n,}")
 	}
 	return start, start + length, false
 }
