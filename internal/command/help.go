@@ -83,7 +83,7 @@ func (s Set) brief() (entries []string) {
 
 func wrap(out *strings.Builder, title string, entries []string) {
 	const indent, width = 10, 100
-	line := fmt.Sprintf("%-*s", indent, title)
+	line := fmt.Sprintf("%-*s ", indent-1, title)
 	for i, entry := range entries {
 		if i < len(entries)-1 {
 			entry += ","
