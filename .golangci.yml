@@ -16,6 +16,10 @@ linters:
         - (io.Closer).Close
         - (net.Conn).Close
         - os.Remove
+        # These return their receiver or argument, for chaining.
+        - (*github.com/drover-browser/drover.Error).With
+        - (*github.com/drover-browser/drover.Error).WithHint
+        - (*github.com/drover-browser/drover/conformance_test.bed).fails
 formatters:
   enable:
     - gofmt
