@@ -13,7 +13,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/drover-browser/drover/internal/files"
-	"github.com/drover-browser/drover/internal/textfit"
 )
 
 // MaxStateBytes is the size past which a state file is refused with [Limit].
@@ -89,6 +88,7 @@ func parseState(data []byte) (*StorageState, error) {
 	var given struct {
 		Cookies []struct {
 			Cookie
+			Name  *string `json:"name"`
 			Value *string `json:"value"`
 		}
 		Origins []struct {
@@ -104,11 +104,11 @@ func parseState(data []byte) (*StorageState, error) {
 		return nil, badState("it has neither cookies nor origins, so it is no state file")
 	}
 	state, foreign := &StorageState{Cookies: []Cookie{}, Origins: []OriginState{}}, len(given.Credentials) > 0
-	for _, k := range given.Cookies {
-		if k.Value == nil {
-			return nil, badState("the cookie %q has no value", textfit.Cut(k.Name, 80))
+	for i, k := range given.Cookies {
+		if k.Name == nil || k.Value == nil {
+			return nil, badState("cookie %d lacks its name or its value", i+1)
 		}
-		k.Cookie.Value = *k.Value
+		k.Cookie.Name, k.Cookie.Value = *k.Name, *k.Value
 		state.Cookies = append(state.Cookies, k.Cookie)
 	}
 	for _, o := range given.Origins {
