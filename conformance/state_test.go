@@ -76,9 +76,7 @@ func TestALoginMovesToANewContextWithoutARequest(t *testing.T) {
 	b.site.HandleFunc("/{$}", func(http.ResponseWriter, *http.Request) { requests.Add(1) })
 	b.site.Add("/app", app)
 	b.visit(b.site.Other+"/app", `await login("bob"); localStorage.setItem("length", "\ud800x")`)
-	if testbed.Backend() != "firefox" { // docs/browsers.md: there the worker sees the visit
-		b.visit(b.site.Other+"/app", `navigator.serviceWorker.register("/worker.js"); void await navigator.serviceWorker.ready`)
-	}
+	b.visit(b.site.Other+"/app", `navigator.serviceWorker.register("/worker.js"); void await navigator.serviceWorker.ready`)
 	b.visit(b.site.Base+"/app", `login("ada")`)
 	state, _ := b.saved(drover.StateOptions{SessionStorageOf: b.Page, IndexedDB: true})
 

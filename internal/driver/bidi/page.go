@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/notify"
 )
+
+const crashPatience = 5 * time.Second
 
 // page is one tab.
 type page struct {
@@ -62,7 +65,14 @@ func (p *page) crash() {
 
 // command is do for what concerns the tab, and tells the tab's end from a document's.
 func (p *page) command(ctx context.Context, method string, with params, result any) error {
+	moves := notify.Read(&p.mu, func() int { return p.main.moves })
 	err := p.do(ctx, method, with, result)
+	if target, _ := with["target"].(params); refusedWith(err, "no such frame") && target["context"] == p.main.id {
+		// A crash fails the calls first, and is reported a moment later.
+		patience, cancel := context.WithTimeout(ctx, crashPatience)
+		defer cancel()
+		_ = p.mu.Until(patience, func() bool { return p.closed || p.main.loading != nil || p.main.moves != moves }) // else the error stands
+	}
 	if err != nil && notify.Read(&p.mu, func() bool { return p.closed }) {
 		return driver.ErrLost
 	}

@@ -103,7 +103,8 @@ func (c *userContext) VisitOrigins(ctx context.Context, origins []string, visit 
 		return err
 	}
 	for _, origin := range origins {
-		if err := p.Navigate(ctx, origin+"/"); err != nil {
+		// A service worker would get the request before the intercept. With a user name the address is outside its scope.
+		if err := p.Navigate(ctx, strings.Replace(origin, "://", "://drover@", 1)+"/"); err != nil {
 			return err
 		}
 		if err := visit(origin, func(expression string) (string, error) { return p.Run(ctx, p.main.id, expression) }); err != nil {
