@@ -143,6 +143,7 @@ func (p *Page) onNavigationEvent(event driver.Event) {
 	case driver.DocumentLoaded:
 		f := p.frame(e.Frame)
 		f.parsed, f.loaded = true, true
+		p.quietSince = time.Now() // a request that the page has just made may be reported after this
 	case driver.FrameDetached:
 		if f := p.frames[e.Frame]; f != nil {
 			f.heading, f.parsed, f.loaded = nil, true, true
