@@ -1,6 +1,7 @@
 package drover
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -94,7 +95,7 @@ func checkHeader(header http.Header) error {
 
 // guessType names the kind of a body that came without one.
 func guessType(body []byte) string {
-	if json.Valid(body) {
+	if json.Valid(bytes.TrimPrefix(body, []byte("\ufeff"))) {
 		return "application/json"
 	}
 	return http.DetectContentType(body)
