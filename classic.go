@@ -12,7 +12,7 @@ import (
 	"github.com/drover-browser/drover/internal/launch"
 )
 
-// startClassic starts WebKitGTK or Safari. Their drivers serve one session each, so each context gets a driver.
+// startClassic starts WebKitGTK or Safari. Their drivers serve one session each, so each context gets its own.
 func startClassic(ctx context.Context, b *Browser, options LaunchOptions) error {
 	safari := options.Browser == "safari"
 	if safari && runtime.GOOS != "darwin" {
@@ -26,20 +26,13 @@ func startClassic(ctx context.Context, b *Browser, options LaunchOptions) error 
 	if err := switchesAsCapabilities(options, capabilities); err != nil {
 		return err
 	}
-	var env []string
 	if safari {
 		capabilities["browserName"] = "safari"
-	} else if env = launch.WebKitEnv(b.scratch, options.Headed); !options.Headed {
-		display, stop, err := launch.StartDisplay(ctx, b.scratch)
-		if err != nil {
-			return Errorf(BrowserNotFound, "WebKitGTK needs Xvfb to run without a window: %w", err).WithHint("%s", launch.InstallAdvice(options.Browser, false))
-		}
-		env, b.stop = append(env, display...), stop
 	}
 	open := func(ctx context.Context) (session *webdriver.Session, err error) {
 		// Another program can take the port first, and WebKit's driver now and then misses its browser's start.
 		for range 3 {
-			session, err = openClassic(ctx, found, capabilities, append(env[:len(env):len(env)], options.Env...), b.scratch)
+			session, err = openClassic(ctx, found, capabilities, options, b.scratch)
 			if CodeOf(err) != BrowserLost || ctx.Err() != nil {
 				break
 			}
@@ -65,15 +58,33 @@ func switchesAsCapabilities(options LaunchOptions, capabilities map[string]any) 
 
 const driverPatience = 15 * time.Second
 
-func openClassic(ctx context.Context, found launch.Installed, capabilities map[string]any, env []string, scratch *launch.Scratch) (*webdriver.Session, error) {
+func openClassic(ctx context.Context, found launch.Installed, capabilities map[string]any, options LaunchOptions, scratch *launch.Scratch) (*webdriver.Session, error) {
 	ctx, cancel := context.WithTimeout(ctx, driverPatience)
 	defer cancel()
 	cmd, address, err := launch.DriverCommand(found)
 	if err != nil {
 		return nil, Errorf(BrowserLost, "no port is free for %s: %w", found.Path, err).WithHint("close some programs")
 	}
-	process, stop, err := launch.StartTethered(cmd, env, scratch)
+	var env []string
+	stopDisplay := func() {}
+	if found.Name == "webkit" {
+		env = launch.WebKitEnv(scratch, options.Headed)
+	}
+	if found.Name == "webkit" && !options.Headed {
+		// Sessions share no display, for a window that another covers is not drawn.
+		var display []string
+		if display, stopDisplay, err = launch.StartDisplay(ctx, scratch); err != nil {
+			return nil, Errorf(BrowserNotFound, "WebKitGTK needs Xvfb to run without a window: %w", err).WithHint("%s", launch.InstallAdvice(found.Name, false))
+		}
+		env = append(env, display...)
+	}
+	process, stopDriver, err := launch.StartTethered(cmd, append(env, options.Env...), scratch)
+	stop := func() {
+		stopDriver()
+		stopDisplay()
+	}
 	if err != nil {
+		stopDisplay()
 		return nil, Errorf(BrowserNotFound, "%w", err).WithHint("run `drover doctor --browser %s`", found.Name)
 	}
 	go func() {
@@ -124,4 +135,12 @@ func (p *Page) catchUp(ctx context.Context) {
 func (p *Page) polls() bool {
 	_, ok := p.driver.(driver.Poller)
 	return ok
+}
+
+// stretch gives a back end without events more time for a step: its commands take turns, and each step costs several.
+func (p *Page) stretch(limit time.Duration) time.Duration {
+	if p.polls() {
+		return 4 * limit
+	}
+	return limit
 }

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/drover-browser/drover/internal/driver/bidi"
 	"github.com/drover-browser/drover/internal/driver/socket"
@@ -61,7 +62,7 @@ func (b *Browser) connectServer(ctx context.Context, r remote, options LaunchOpt
 	return err
 }
 
-// newRemoteSession asks once, for a second request might be billed too. A session that comes after the caller has given up is deleted.
+// newRemoteSession never repeats a request that may have started a browser. A session that comes after the caller has given up is deleted.
 func newRemoteSession(ctx context.Context, server *webdriver.Server, capabilities map[string]any) (*webdriver.Session, error) {
 	type answer struct {
 		session *webdriver.Session
@@ -72,6 +73,10 @@ func newRemoteSession(ctx context.Context, server *webdriver.Server, capabilitie
 		patient, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*remoteTimeout)
 		defer cancel()
 		session, err := server.NewSession(patient, capabilities)
+		// A hub goes on choosing a dead node for a while. That refusal is sure to have started nothing.
+		for err != nil && strings.Contains(err.Error(), "java.net.ConnectException") && sleep(ctx, time.Second) == nil {
+			session, err = server.NewSession(patient, capabilities)
+		}
 		select {
 		case answered <- answer{session, err}:
 		case <-ctx.Done():

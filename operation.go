@@ -108,7 +108,7 @@ func (p *Page) run(ctx context.Context, op *operation, body func(*operation) err
 func (op *operation) allow(timeout time.Duration) {
 	op.release()
 	op.timeout, op.deadline = timeout, time.Now().Add(timeout)
-	op.ctx, op.release = context.WithDeadline(op.life, op.deadline.Add(grace))
+	op.ctx, op.release = context.WithDeadline(op.life, op.deadline.Add(op.page.stretch(grace)))
 }
 
 // retry runs attempt until it succeeds, fails for good, or the time is up. Then the error is the last reason.
@@ -177,9 +177,7 @@ func (op *operation) now() int {
 
 // briefly runs side work, such as finding a hint, with a short time of its own.
 func (op *operation) briefly(limit time.Duration, work func(side *operation)) {
-	if op.page.polls() {
-		limit *= 4 // its commands take turns, and each frame costs several
-	}
+	limit = op.page.stretch(limit)
 	side := &operation{page: op.page, settings: op.settings, outcome: &Outcome{}, life: op.life, deadline: time.Now()}
 	ctx, cancel := context.WithTimeout(op.life, limit)
 	defer cancel()

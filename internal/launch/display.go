@@ -15,7 +15,7 @@ import (
 // env leads a program to it, and only one that can read the scratch folder is let in.
 func StartDisplay(ctx context.Context, scratch *Scratch) (env []string, stop func(), err error) {
 	// One entry of an Xauthority file: any address, any display, and a cookie of 16 bytes.
-	authority := filepath.Join(scratch.Dir, "Xauthority")
+	authority := filepath.Join(scratch.Dir, "Xauthority-"+rand.Text()[:8])
 	if err := os.WriteFile(authority, []byte("\xff\xff\x00\x00\x00\x00\x00\x12MIT-MAGIC-COOKIE-1\x00\x10"+rand.Text()[:16]), 0o600); err != nil {
 		return nil, nil, err
 	}

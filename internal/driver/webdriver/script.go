@@ -156,11 +156,18 @@ func isSyntaxError(err error) bool {
 	return is
 }
 
-// withoutEval runs statements on a page whose security policy forbids eval. The last of them follows the
-// last semicolon at which both parts parse; a script that does not parse has run nothing.
+// withoutEval runs statements on a page whose security policy forbids eval. The last of them begins at the
+// last place at which both parts parse; a script that does not parse has run nothing.
 func withoutEval(source string, run func(body string) (json.RawMessage, error)) (json.RawMessage, error) {
-	for end, tries := strings.LastIndex(source, ";"), 0; end >= 0 && tries < 20; end, tries = strings.LastIndex(source[:end], ";"), tries+1 {
-		if value, err := run(source[:end] + ";return(" + source[end+1:] + "\n)"); !isSyntaxError(err) {
+	const ends = ";}\n"
+	for end, tries := strings.LastIndexAny(source, ends), 0; end >= 0 && tries < 50; end, tries = strings.LastIndexAny(source[:end], ends), tries+1 {
+		head, last := source[:end+1], source[end+1:]
+		// A line that begins with a bracket or an operator goes on with the one before.
+		if !strings.HasSuffix(strings.TrimSpace(head), ";") && strings.IndexAny(strings.TrimSpace(last), "([`+-/") == 0 {
+			continue
+		}
+		// The head must be whole by itself, or the last line may be the body of a loop.
+		if value, err := run("async()=>{" + head + "\n};" + head + ";return(" + last + "\n)"); !isSyntaxError(err) {
 			return value, err
 		}
 	}
@@ -170,5 +177,5 @@ func withoutEval(source string, run func(body string) (json.RawMessage, error)) 
 	if _, err := run("return;{" + source + "\n}"); err != nil {
 		return nil, err
 	}
-	return nil, lacks("the page forbids eval, so a script must end in a return, or in an expression after a semicolon")
+	return nil, lacks("the page forbids eval, so a script must end in an expression or a return")
 }

@@ -58,6 +58,9 @@ function onPageHide(event: Event): void {
   window.addEventListener("pageshow", renew, { once: true });
 }
 
+/** Whether this is the empty document that a frame holds until its own arrives. */
+const awaitsSource = (): boolean => document.URL === "about:blank" && !document.body?.hasChildNodes() && /^https?:/.test((window.frameElement as HTMLIFrameElement | null)?.src ?? "");
+
 async function attempt(work: () => unknown): Promise<Outcome> {
   try {
     return { state: "done", value: (await work()) ?? null };
@@ -71,7 +74,7 @@ async function run(call: Call, work?: () => unknown): Promise<unknown> {
   watch();
   // What has been read must not be carried to the next document.
   unread(call.doc === doc ? call.read : 0);
-  if (work) calls.set(call.id, attempt(work));
+  if (work && !awaitsSource()) calls.set(call.id, attempt(work));
   // An answer can be lost to a dialog, so the latest are kept.
   for (const id of calls.keys()) if (calls.size > 16) calls.delete(id);
   const outcome = await new Promise<Outcome>((resolve) => {
