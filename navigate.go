@@ -53,10 +53,10 @@ func NormalizeURL(address string) (string, error) {
 	}
 	address = strings.TrimSpace(address)
 	scheme, rest, _ := strings.Cut(address, ":")
-	switch scheme = strings.ToLower(scheme); {
-	case scheme == "javascript":
+	switch strings.ToLower(scheme) {
+	case "javascript":
 		return invalid("use eval to run a script")
-	case scheme == "about" || scheme == "data" || scheme == "blob" || scheme == "file" || scheme == "view-source":
+	case "about", "data", "blob", "file", "view-source":
 		return address, nil
 	}
 	full := address

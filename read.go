@@ -198,7 +198,7 @@ type Box struct {
 // Box returns where the first match is, also when it is inside a frame.
 func (l Locator) Box(ctx context.Context) (box Box, err error) {
 	err = l.page.do(ctx, l.named("box"), func(op *operation) (err error) {
-		box, _, err = op.box(l, false)
+		box, err = op.box(l, false)
 		return err
 	})
 	return box, err
@@ -215,12 +215,12 @@ func (l Locator) ScrollIntoView(ctx context.Context) error {
 	})
 }
 
-func (op *operation) box(l Locator, reveal bool) (box Box, el element, err error) {
+func (op *operation) box(l Locator, reveal bool) (box Box, err error) {
 	err = op.retry(func() (err error) {
-		box, el, err = op.measure(l, reveal)
+		box, _, err = op.measure(l, reveal)
 		return err
 	})
-	return box, el, op.hintAtFrames(l, err)
+	return box, op.hintAtFrames(l, err)
 }
 
 func (op *operation) measure(l Locator, reveal bool) (Box, element, error) {

@@ -27,7 +27,7 @@ func (p *Page) FullScreenshot(ctx context.Context) ([]byte, error) {
 // Screenshot scrolls the element into view and returns a PNG of it.
 func (l Locator) Screenshot(ctx context.Context) ([]byte, error) {
 	return l.page.shoot(ctx, l.named("screenshot"), func(op *operation) (*driver.Clip, error) {
-		box, _, err := op.box(l, true)
+		box, err := op.box(l, true)
 		if err != nil {
 			return nil, err
 		}

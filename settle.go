@@ -160,13 +160,10 @@ func (op *operation) watchEffects() *effectWatch {
 }
 
 // timers calls the timer watch in the page's own world. A page that breaks it only loses the wait.
-func (w *effectWatch) timers(op *operation, call string) bool {
-	f, err := op.frameOf(w.doc)
-	if err != nil {
-		return false
+func (w *effectWatch) timers(op *operation, call string) {
+	if f, err := op.frameOf(w.doc); err == nil {
+		_, _ = op.page.driver.Evaluate(op.ctx, f.id, driver.Script{Source: engine.Timers(call)})
 	}
-	result, err := op.page.driver.Evaluate(op.ctx, f.id, driver.Script{Source: engine.Timers(call)})
-	return err == nil && string(result) == "true"
 }
 
 func (w *effectWatch) begin(d *document) {

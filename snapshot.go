@@ -13,7 +13,7 @@ import (
 // DefaultMaxNodes is a snapshot's budget of controls, headings and frames.
 const DefaultMaxNodes = 80
 
-// Unbounded, as MaxNodes, lifts every budget of a snapshot.
+// Unbounded lifts every budget of a snapshot, when given as MaxNodes.
 const Unbounded = -1
 
 // SnapshotOptions widen or narrow a snapshot.

@@ -45,7 +45,7 @@ func attachToAPerson(ctx context.Context, lab *Lab) (err error) {
 		}
 	}
 	attach := Timed(`"tabs":30`, func() (string, error) { return run("attach") })
-	_, err = lab.Row("attach, cold daemon", min(lab.Runs, 5), Contender{"drover", func() (time.Duration, error) {
+	err = lab.Row("attach, cold daemon", min(lab.Runs, 5), Contender{"drover", func() (time.Duration, error) {
 		if _, err := run("daemon", "stop"); err != nil {
 			return 0, err
 		}
@@ -58,7 +58,7 @@ func attachToAPerson(ctx context.Context, lab *Lab) (err error) {
 		return asking + took, err
 	}})
 	if err == nil {
-		_, err = lab.Row("pages", lab.Runs, Contender{"drover", Timed("Tab 29", func() (string, error) { return run("pages") })})
+		err = lab.Row("pages", lab.Runs, Contender{"drover", Timed("Tab 29", func() (string, error) { return run("pages") })})
 	}
 	return err
 }

@@ -131,8 +131,7 @@ func capture(ctx context.Context, lab *Lab) error {
 				return bare.Evaluate(ctx, bare.MainFrame(), driver.Script{Source: script})
 			}))
 	}
-	_, err = lab.Row("500 requests", lab.Runs, contenders...)
-	return err
+	return lab.Row("500 requests", lab.Runs, contenders...)
 }
 
 func flood(ctx context.Context, lab *Lab) error {

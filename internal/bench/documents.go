@@ -20,8 +20,7 @@ func timeMarkdown(ctx context.Context, lab *Lab) error {
 	if _, err := lab.CLI(ctx, "go", lab.PythonDocs()+"library/os.html"); err != nil {
 		return err
 	}
-	_, err := lab.Row("md, all of os.html", lab.Runs, Contender{"drover", Timed("## Random numbers", func() (string, error) { return lab.CLI(ctx, "md", "--limit", "0") })})
-	return err
+	return lab.Row("md, all of os.html", lab.Runs, Contender{"drover", Timed("## Random numbers", func() (string, error) { return lab.CLI(ctx, "md", "--limit", "0") })})
 }
 
 func compareAudits(ctx context.Context, lab *Lab) (err error) {

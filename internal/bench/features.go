@@ -119,7 +119,7 @@ func timeFeatures(ctx context.Context, lab *Lab) (err error) {
 				ways = ways[:1]
 			}
 			rounds := int(float64(lab.Runs) * p.share)
-			if _, err := lab.Row(p.name+": "+strings.Fields(f.verb)[0], rounds, contenders(ways, f)...); err != nil {
+			if err := lab.Row(p.name+": "+strings.Fields(f.verb)[0], rounds, contenders(ways, f)...); err != nil {
 				return err
 			}
 			if err := printOthers(others, f, rounds); err != nil {

@@ -68,6 +68,5 @@ func firefoxFlow(ctx context.Context, lab *Lab) (err error) {
 		}
 		return time.ParseDuration(took)
 	}
-	_, err = lab.Row("five-step form flow", lab.Runs, Contender{"drover", own}, Contender{"selenium-webdriver", selenium})
-	return err
+	return lab.Row("five-step form flow", lab.Runs, Contender{"drover", own}, Contender{"selenium-webdriver", selenium})
 }

@@ -68,7 +68,7 @@ func timeFloors(ctx context.Context, lab *Lab) (err error) {
 			return string(png), err
 		}},
 	} {
-		if _, err := lab.Row(step.name, lab.Runs, Contender{"floor", Timed(step.want, step.work)}); err != nil {
+		if err := lab.Row(step.name, lab.Runs, Contender{"floor", Timed(step.want, step.work)}); err != nil {
 			return err
 		}
 	}

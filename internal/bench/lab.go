@@ -100,8 +100,8 @@ func Timed(want string, work func() (string, error)) func() (time.Duration, erro
 }
 
 // Row lets the contenders take turns, after one round to warm up, and prints their medians. The first is drover,
-// whose failure is the row's. A peer that fails is shown so and left out. It returns the best peer's time over drover's, or 0.
-func (l *Lab) Row(name string, rounds int, contenders ...Contender) (ratio float64, err error) {
+// whose failure is the row's. A peer that fails is shown so and left out. The ratio is the best peer's time over drover's.
+func (l *Lab) Row(name string, rounds int, contenders ...Contender) error {
 	times, failures := make([][]time.Duration, len(contenders)), make([]error, len(contenders))
 	for round := -1; round < max(1, rounds) && failures[0] == nil; round++ {
 		for i, c := range contenders {
@@ -115,9 +115,9 @@ func (l *Lab) Row(name string, rounds int, contenders ...Contender) (ratio float
 		}
 	}
 	if failures[0] != nil {
-		return 0, fmt.Errorf("%s: %w", name, failures[0])
+		return fmt.Errorf("%s: %w", name, failures[0])
 	}
-	line := fmt.Sprintf("%-26s", name)
+	line, ratio := fmt.Sprintf("%-26s", name), 0.0
 	for i, c := range contenders {
 		if failures[i] != nil {
 			line += fmt.Sprintf(" %s failed (%.60q)", c.Name, failures[i])
@@ -132,7 +132,7 @@ func (l *Lab) Row(name string, rounds int, contenders ...Contender) (ratio float
 		line += fmt.Sprintf("  ratio %.2f", ratio)
 	}
 	fmt.Println(line)
-	return ratio, nil
+	return nil
 }
 
 func median(times []time.Duration) time.Duration {

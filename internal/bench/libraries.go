@@ -78,6 +78,5 @@ func raceLibraries(ctx context.Context, lab *Lab) (err error) {
 		defer func() { err = errors.Join(err, stop()) }()
 		all = append(all, c)
 	}
-	_, err = lab.Row("five-step flow", lab.Runs, all...)
-	return err
+	return lab.Row("five-step flow", lab.Runs, all...)
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -13,9 +12,6 @@ import (
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/drover-browser/drover/internal/script"
-	"github.com/drover-browser/drover/internal/testbed"
 )
 
 func init() {
@@ -100,9 +96,8 @@ func (s *mcpServer) call(ctx context.Context, calls ...toolCall) (text string, e
 }
 
 func measureMCP(ctx context.Context, lab *Lab) (err error) {
-	// The peers take a browser's path more readily than its switches.
-	browser := filepath.Join(lab.Dir, "browser")
-	if err := os.WriteFile(browser, []byte("#!/bin/sh\nexec "+script.Join(lab.Browser, "--no-sandbox", testbed.LoopbackOnly)+` "$@"`+"\n"), 0o777); err != nil {
+	browser, err := lab.browserScript()
+	if err != nil {
 		return err
 	}
 	servers := mcpServers(lab, browser)
@@ -161,9 +156,8 @@ func raceMCP(ctx context.Context, lab *Lab, servers []*mcpServer, rows int) erro
 		}
 		clicks, snapshots = append(clicks, round(1, s.click(ref[1])...)), append(snapshots, round(0, s.snapshot))
 	}
-	if _, err := lab.Row(fmt.Sprintf("click, observed, %d rows", rows), lab.Runs, clicks...); err != nil {
+	if err := lab.Row(fmt.Sprintf("click, observed, %d rows", rows), lab.Runs, clicks...); err != nil {
 		return err
 	}
-	_, err := lab.Row(fmt.Sprintf("snapshot, %d rows", rows), lab.Runs, snapshots...)
-	return err
+	return lab.Row(fmt.Sprintf("snapshot, %d rows", rows), lab.Runs, snapshots...)
 }

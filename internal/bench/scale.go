@@ -57,7 +57,7 @@ func timeScaling(ctx context.Context, lab *Lab) error {
 				return output(cmd)
 			})}
 		}
-		if _, err := lab.Row(row.name, lab.Runs/4, on("1x"), on("10x")); err != nil {
+		if err := lab.Row(row.name, lab.Runs/4, on("1x"), on("10x")); err != nil {
 			return err
 		}
 	}
@@ -86,7 +86,7 @@ func timeContents(ctx context.Context, lab *Lab) error {
 			return err
 		}
 		size := 0
-		if _, err := lab.Row(at[0], lab.Runs/6, Contender{"drover", Timed("link", func() (string, error) {
+		if err := lab.Row(at[0], lab.Runs/6, Contender{"drover", Timed("link", func() (string, error) {
 			out, err := lab.CLI(ctx, "snapshot")
 			if size = len(out); err == nil && !strings.Contains(strings.ToLower(out), strings.ToLower(at[2])) {
 				err = fmt.Errorf("the snapshot lacks %q", at[2])

@@ -114,9 +114,9 @@ func measureSuite(ctx context.Context, lab *Lab) error {
 	}
 	playwright := Contender{"playwright", run(fmt.Sprint(suiteSize, " passed"), "node", filepath.Join(lab.Peers, "node_modules", "@playwright", "test", "cli.js"), "test", "--workers", workers)}
 	rounds := max(1, lab.Runs/4)
-	_, errScripts := lab.Row("scripts, "+workers+" workers", rounds,
+	errScripts := lab.Row("scripts, "+workers+" workers", rounds,
 		Contender{"drover test", run(fmt.Sprintf(`"passed":%d,`, suiteSize), lab.Drover, "test", "--json", "--parallel", workers)}, playwright)
-	_, errGo := lab.Row("Go, "+workers+" workers", rounds,
+	errGo := lab.Row("Go, "+workers+" workers", rounds,
 		Contender{"drovertest", run(fmt.Sprint("\n", suiteSize, " Go tests"), "go", "test", "-count=1", "-vet=off", "-v", "-parallel", workers)}, playwright)
 	return errors.Join(errScripts, errGo)
 }

@@ -136,7 +136,7 @@ func actCommands() Set {
 	}
 	toggle := func(name, summary string, method func(drover.Locator, context.Context) error) *Command {
 		return Define(Spec{Name: name, Summary: summary, Examples: []string{name + " 'label=Remember me'"}, Effect: Acts},
-			OnElement(func(ctx context.Context, env *Env, l drover.Locator, _ *Element) (*Result, error) {
+			OnElement(func(ctx context.Context, _ *Env, l drover.Locator, _ *Element) (*Result, error) {
 				err := method(l, ctx)
 				// Under an open dialog the state is not decided yet.
 				return NewResult().AddIf(l.Page().Dialog() == nil, "checked", name == "check"), err

@@ -130,7 +130,7 @@ func (c *browserContext) SetInitScript(ctx context.Context, name, source string)
 			if t.page.initScripts == nil {
 				t.page.initScripts = map[[2]string]*call{}
 			}
-			key := [2]string{t.session.id, name}
+			key := [2]string{t.id, name}
 			earlier, t.page.initScripts[key] = t.page.initScripts[key], added
 		})
 		if earlier != nil {
