@@ -71,7 +71,7 @@ func openClassic(ctx context.Context, found launch.Installed, capabilities map[s
 		env = launch.WebKitEnv(scratch, options.Headed)
 	}
 	if found.Name == "webkit" && !options.Headed {
-		// Sessions share no display, for a window that another covers is not drawn.
+		// A display of its own ends with the session, and no other session takes its focus.
 		var display []string
 		if display, stopDisplay, err = launch.StartDisplay(ctx, scratch); err != nil {
 			return nil, Errorf(BrowserNotFound, "WebKitGTK needs Xvfb to run without a window: %w", err).WithHint("%s", launch.InstallAdvice(found.Name, false))

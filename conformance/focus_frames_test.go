@@ -18,3 +18,16 @@ func TestLookingIntoFramesLeavesTheKeysWhereTheyAre(t *testing.T) {
 		b.is("blurs", []string{"0", "1", "1"}[i])
 	}
 }
+
+func TestATabBehindAnotherGivesItsPicture(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<input>`)
+	_, err := b.Context().NewPage(b.ctx)
+	b.ok(err)
+	for _, text := range []string{"one", "two"} {
+		b.ok(b.Find("input").Fill(b.ctx, text))
+		picture, err := b.Screenshot(b.ctx)
+		b.ok(err)
+		b.has(string(picture), "PNG")
+	}
+}

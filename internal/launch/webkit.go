@@ -24,7 +24,7 @@ func DriverCommand(browser Installed) (cmd *exec.Cmd, address string, err error)
 func WebKitEnv(scratch *Scratch, headed bool) []string {
 	env := []string{"NO_AT_BRIDGE=1", "GTK_A11Y=none", "GSETTINGS_BACKEND=memory", "GIO_USE_VFS=local", "XDG_DATA_HOME=" + scratch.Dir}
 	if !headed {
-		env = append(env, "WEBKIT_DISABLE_COMPOSITING_MODE=1", "WEBKIT_DISABLE_DMABUF_RENDERER=1", "DBUS_SESSION_BUS_ADDRESS=disabled:")
+		env = append(env, "DBUS_SESSION_BUS_ADDRESS=disabled:")
 	}
 	return env
 }

@@ -62,6 +62,11 @@ func (p *page) Screenshot(ctx context.Context, clip *driver.Clip) (shot []byte, 
 	if clip != nil && clip.BeyondViewport {
 		return nil, lacks("this browser takes pictures only of what is on screen")
 	}
+	// The picture is of what was last drawn, which is some frames behind the document.
+	const drawn = `new Promise(done=>{let n=4;const next=()=>n--?requestAnimationFrame(next):done();next();setTimeout(done,1000)})`
+	if _, err := p.run(ctx, p.main.id, drawn); err != nil {
+		return nil, err
+	}
 	err = p.inFrame(ctx, p.main.id, func(*frame) error { return p.session.get(ctx, "screenshot", &shot) })
 	if err != nil || clip == nil {
 		return shot, err
