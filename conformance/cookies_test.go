@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/testbed"
 )
 
 // cookieNames lists what a request to the address would carry.
@@ -23,7 +24,12 @@ func TestCookiesAreSetReadAndCleared(t *testing.T) {
 	b.ok(c.SetCookies(b.ctx, drover.Cookie{Name: "sid", Value: "s1", URL: home, HTTPOnly: true}, drover.Cookie{Name: "lang", Value: "fr", URL: home}))
 	b.is(`document.cookie.split("; ").sort().join()`, `"lang=fr,theme=dark"`)
 	b.has(b.cookieNames(home), "lang=fr sid=s1 theme=dark")
-	b.lacks(b.cookieNames("http://elsewhere.test/"), "=")
+	if testbed.Supports(t, "cookies") {
+		b.lacks(b.cookieNames("http://elsewhere.test/"), "=")
+	} else {
+		_, err := c.Cookies(b.ctx, "http://elsewhere.test/")
+		b.fails(err, drover.Unsupported, "only the cookies of the page")
+	}
 
 	b.fails(c.SetCookies(b.ctx, drover.Cookie{Name: "sid", Value: "s2", URL: home}, drover.Cookie{Name: "a", Value: "b;c", URL: home}), drover.InvalidArgument, "semicolon")
 	cleared, err := c.ClearCookies(b.ctx, "lang")
