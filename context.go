@@ -46,6 +46,8 @@ type Context struct {
 	background sync.WaitGroup
 	// secrets holds what was entered into secret fields.
 	secrets secret.Known
+	// declared holds those of them that the caller called secret, which are masked also where a page repeats them.
+	declared secret.Known
 	// tracer is nil while no trace runs. tracing is held to start or stop one.
 	tracer  atomic.Pointer[tracer]
 	tracing sync.Mutex
@@ -183,7 +185,7 @@ func (c *Context) Tabs(ctx context.Context) (tabs []Tab, err error) {
 		for _, page := range c.Pages() {
 			if i := slices.IndexFunc(listed, func(info driver.PageInfo) bool { return info.ID == page.driver.ID() }); i >= 0 {
 				// A page without a title has its address for one.
-				tabs = append(tabs, Tab{ID: page.id, URL: secret.URL(listed[i].URL), Title: secret.URL(listed[i].Title)})
+				tabs = append(tabs, Tab{ID: page.id, URL: c.declared.Mask(secret.URL(listed[i].URL)), Title: c.declared.Mask(secret.URL(listed[i].Title))})
 			}
 		}
 		return err

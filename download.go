@@ -95,7 +95,7 @@ func (c *Context) keep(staged, path, name string) (_ string, size int64, err err
 		return "", 0, errStaysRemote
 	}
 	if staged == "" {
-		return "", 0, errors.New("the download was interrupted")
+		return "", 0, errors.New("the download was interrupted, or the server answered with an error")
 	}
 	// A file outside the staging folder is a person's own download.
 	if strings.HasPrefix(staged, c.browser.scratch.Dir) {

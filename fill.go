@@ -58,6 +58,9 @@ func (op *operation) fill(l Locator, value string, how fillOptions) error {
 		if f.Secret {
 			op.page.context.secrets.Add(value)
 		}
+		if how.secret {
+			op.page.context.declared.Add(value)
+		}
 		filled = element{doc, f.ID}
 		d := &delivery{on: filled, read: "value"}
 		if f, _ := op.frameOf(doc); f == op.page.main {
@@ -72,7 +75,7 @@ func (op *operation) fill(l Locator, value string, how fillOptions) error {
 		op.planFill(d, f, value)
 		return d, nil
 	})
-	if err != nil || !how.submit {
+	if op.filled = filled; err != nil || !how.submit {
 		return err
 	}
 	if _, gone := op.frameOf(filled.doc); gone != nil {

@@ -11,7 +11,7 @@ import (
 
 // FormField is one field of a form and the value to give it.
 type FormField struct {
-	// Label is the field's label, or else its name attribute.
+	// Label is the field's label, or else its name attribute, or its ref.
 	Label string
 	// Value is text, an option, or for a checkbox true or false.
 	Value string
@@ -22,17 +22,33 @@ type FormField struct {
 // fields that were filled, also when it fails.
 func (p *Page) FillForm(ctx context.Context, fields []FormField, submit string) (filled []string, err error) {
 	filled = []string{}
-	for _, field := range fields {
-		if err = p.act(ctx, "form: field "+textfit.Quote(field.Label), func(op *operation) error { return op.fillField(field) }); err != nil {
-			break
+	step := func(field FormField, do func(*operation) error) {
+		if err == nil {
+			err = p.act(ctx, "form: field "+textfit.Quote(field.Label), do)
 		}
-		filled = append(filled, field.Label)
+	}
+	entered := map[element]FormField{}
+	for _, field := range fields {
+		step(field, func(op *operation) error {
+			err := op.fillField(field)
+			if err == nil {
+				filled, entered[op.filled] = append(filled, field.Label), field
+			}
+			return err
+		})
+	}
+	for el, field := range entered {
+		if el.doc != nil && len(fields) > 1 && p.Dialog() == nil {
+			step(field, func(op *operation) error { return op.requireStillFilled(el, field.Value) })
+		}
 	}
 	if err == nil && submit != "" {
 		err = p.act(ctx, "form: submit "+textfit.Quote(submit), func(op *operation) error { return op.clickNamed(submit) })
 	}
 	if e, ok := errors.AsType[*Error](err); ok {
-		e.With("filled", filled)
+		if e.With("filled", filled); e.Code == Ambiguous {
+			e.Hint = "give one of the refs in place of the label or name"
+		}
 		if len(filled) > 0 {
 			e.Message += "; filled before that: " + textfit.Line(strings.Join(filled, ", "))
 		}
@@ -40,8 +56,23 @@ func (p *Page) FillForm(ctx context.Context, fields []FormField, submit string) 
 	return filled, err
 }
 
+// requireStillFilled fails for a field that the page emptied when it lost the focus, or when a later one was set.
+func (op *operation) requireStillFilled(el element, value string) error {
+	var now aftermath
+	if err := op.callIn(el.doc, "state", args{"id": el.id, "read": "value"}, &now); err != nil {
+		return ignoreLeaving(err)
+	}
+	if now.Value != nil && *now.Value == "" && !now.Gone && value != "" {
+		return Errorf(NotApplied, "it was filled, but the page emptied it while the later fields were").WithHint("take a snapshot to see why, or give it last")
+	}
+	return nil
+}
+
 func (op *operation) fillField(field FormField) error {
 	l := op.page.Root().then("label="+selector.Quote(field.Label), nil, selector.Step{Kind: selector.Field, Value: field.Label})
+	if _, isRef := selector.RefNumber(field.Label); isRef {
+		l = op.page.Find(field.Label)
+	}
 	var found struct {
 		ID   int    `json:"id"`
 		Kind string `json:"kind"`
@@ -72,7 +103,9 @@ func (op *operation) clickNamed(name string) error {
 	err := op.retry(func() error {
 		for _, role := range []string{"button", "link"} {
 			count := 0
-			target = op.page.Role(role, name)
+			if target = op.page.Role(role, name); CheckTarget("ref="+name) == nil {
+				target = op.page.Find("ref=" + name)
+			}
 			if _, err := op.ask(target, "count", nil, &count); err != nil || count > 0 {
 				return err
 			}

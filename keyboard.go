@@ -193,6 +193,10 @@ func (op *operation) requireTaker(d *document, holder focusHolder) error {
 	if holder.Kind == "readonly" {
 		return (&refusal{doc: d, Problem: engine.Problem{Reason: "readonly", Element: holder.Element}}).notActionable()
 	}
+	if holder.Kind == "button" {
+		return Errorf(NotActionable, "the focus is on %s, which takes no text", spoken(holder.Element)).With("reason", "wrong-kind").
+			WithHint("click or focus a field first; for a shortcut, use press").forNow()
+	}
 	finder, ok := op.page.driver.(driver.ListenerFinder)
 	if holder.Kind != "nothing" {
 		return nil

@@ -67,7 +67,7 @@ func NormalizeURL(address string) (string, error) {
 	start := strings.Index(full, "//") + 2
 	parsed, err := url.Parse(full[:start+strings.IndexAny(full[start:]+"/", "/?#")])
 	if err != nil || strings.Trim(parsed.Hostname(), ".") == "" {
-		return invalid("it has no valid host")
+		return invalid("it has no valid host, and a path by itself works only under `drover test`")
 	}
 	host := parsed.Hostname()
 	local := !strings.Contains(host, ".") || strings.HasSuffix(host, ".localhost") || net.ParseIP(host) != nil
@@ -168,6 +168,8 @@ func (op *operation) explainNavigation(failed *driver.NavigationError, since int
 	c := op.page.context
 	switch {
 	case notify.Read(&c.mu, op.keptByDialog):
+		// The page's own refusal is still on its way to the browser, where it would cancel the next navigation too.
+		_, _ = op.call(op.page.main, "nextFrame", nil, nil)
 		return Errorf(NavigationFailed, "the page asked before being left (beforeunload), and the question was dismissed").
 			WithHint("to leave and lose what is unsaved, pass --on-dialog accept")
 	case failed.Download:

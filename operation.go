@@ -25,6 +25,8 @@ type operation struct {
 	acts bool
 	// answers is set for the call that closes an open dialog.
 	answers bool
+	// filled is the field that this call has filled.
+	filled element
 	// once keeps an action from trying again, where its caller has a better way to.
 	once bool
 
@@ -90,7 +92,11 @@ func (p *Page) run(ctx context.Context, op *operation, body func(*operation) err
 		err = body(op)
 	}
 	if err != nil {
-		err = op.explain(err)
+		e := classify(op.explain(err))
+		e.Message, err = c.declared.Mask(e.Message), e
+		if actual, ok := e.Detail["actual"].(string); ok {
+			e.Detail["actual"] = c.declared.Mask(actual)
+		}
 	}
 	shown := len(op.outcome.Errors)
 	c.mu.Update(func() {

@@ -60,6 +60,13 @@ func (op *operation) outline(l Locator, request outlineRequest) (out *outline, e
 		return nil, op.hintAtFrames(l, err)
 	}
 	op.addFrames(out, request)
+	if declared := &op.page.context.declared; !declared.IsEmpty() {
+		out.Title, out.URL = declared.Mask(out.Title), declared.Mask(out.URL)
+		for i := range out.Lines {
+			l := &out.Lines[i]
+			l.Name, l.Value, l.Href, l.Context = declared.Mask(l.Name), declared.Mask(l.Value), declared.Mask(l.Href), declared.Mask(l.Context)
+		}
+	}
 	return out, context.Cause(op.life)
 }
 

@@ -29,6 +29,9 @@ type Excerpt struct {
 func (l Locator) read(ctx context.Context, verb, method string, with args, result any) error {
 	return l.page.do(ctx, l.named(verb), func(op *operation) error {
 		_, err := op.poll(l, method, with, result)
+		if excerpt, ok := result.(*Excerpt); ok {
+			excerpt.Text = l.page.context.declared.Mask(excerpt.Text)
+		}
 		return err
 	})
 }
@@ -65,6 +68,8 @@ func (l Locator) Matches(ctx context.Context, span Span) (matches []Match, count
 			}
 			matches, count = make([]Match, len(found.Matches)), found.Count
 			for i, brief := range found.Matches {
+				declared := &l.page.context.declared
+				brief.Name, brief.Text, brief.Context = declared.Mask(brief.Name), declared.Mask(brief.Text), declared.Mask(brief.Context)
 				matches[i] = d.match(brief)
 			}
 			return err

@@ -141,8 +141,12 @@ func (r *refusal) noOption() *Error {
 	if r.Count > len(quoted) {
 		quoted = append(quoted, fmt.Sprintf("and %d more", r.Count-len(quoted)))
 	}
+	hint := "give an option's value or its whole label"
+	if r.Count == 0 {
+		hint = "if its entries lack the role of an option, click it with --observe delta, and then click the entry"
+	}
 	return Errorf(NoMatch, "%s has no option %s; it has %s", spoken(r.Element), textfit.Quote(r.Note), cmp.Or(strings.Join(quoted, ", "), "none")).
-		With("options", r.Options).WithHint("give an option's value or its whole label").forNow()
+		With("options", r.Options).WithHint("%s", hint).forNow()
 }
 
 func (r *refusal) rejected() *Error {

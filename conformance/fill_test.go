@@ -186,3 +186,29 @@ func TestDownload(t *testing.T) {
 	_, err = b.Find("#idle").Download(b.brief, "")
 	b.fails(err, drover.Timeout, "no download began")
 }
+
+func TestTypeOntoAButtonOrAnUnseenField(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<button>Go</button><textarea style="opacity:0" onkeydown="heard += event.key; return false"></textarea><script>var heard = ''</script>`)
+	b.ok(b.Find("button").Focus(b.ctx))
+	b.fails(b.Type(b.brief, "lost"), drover.NotActionable, "takes no text")
+	b.is("document.querySelector('textarea').focus()", "null")
+	b.ok(b.Type(b.ctx, "ls"))
+	b.is("heard", `"ls"`)
+}
+
+func TestFormChecksEarlierFieldsAgain(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<input aria-label=Town id=town><input aria-label=Country oninput="town.value = ''"><button onclick="sent = true">Send</button><script>var sent = false</script>`)
+	_, err := b.FillForm(b.ctx, []drover.FormField{{Label: "Town", Value: "Hull"}, {Label: "Country", Value: "UK"}}, "Send")
+	b.fails(err, drover.NotApplied, `"Town"`, "emptied")
+	b.is("sent", "false")
+}
+
+func TestFormInAModalOrByRef(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<input aria-label=Name><dialog id=d><input aria-label=Name id=inner><input id=bare></dialog><script>d.showModal()</script>`)
+	_, err := b.FillForm(b.ctx, []drover.FormField{{Label: "Name", Value: "a"}, {Label: b.ref("#bare").String(), Value: "b"}}, "")
+	b.ok(err)
+	b.is("inner.value + bare.value", `"ab"`)
+}

@@ -214,3 +214,17 @@ func TestCrowdedSnapshotIsTerse(t *testing.T) {
 	}
 	b.has(b.snapWith(drover.SnapshotOptions{Offset: shown, MaxNodes: 1}), fmt.Sprintf(`href="/chapter/%d"`, shown-3))
 }
+
+func TestADeclaredSecretIsMaskedWhereThePageRepeatsIt(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<input oninput="document.title = said.textContent = 'Got ' + value"><p id=said></p><button onclick="alert(said.textContent)">Tell</button>`)
+	b.ok(b.Find("input").Fill(b.ctx, "plum-42", drover.Secret()))
+	text, err := b.Root().InnerText(b.ctx)
+	b.ok(err)
+	markdown, err := b.Root().ReadMarkdown(b.ctx, drover.MarkdownOptions{})
+	b.ok(err)
+	mismatch := b.fails(b.Find("#said").ExpectText(b.brief, drover.Exactly("x")), drover.ExpectMismatch)
+	all := fmt.Sprint(b.snap(), text, markdown, mismatch, mismatch.Detail, b.click("button").Dialog)
+	b.has(all, "Got [secret]")
+	b.lacks(all, "plum-42")
+}

@@ -211,13 +211,13 @@ func fill(ctx context.Context, env *Env, l drover.Locator, a *fillArgs) (*Result
 	return fieldResult(env, true), err
 }
 
-func fillForm(ctx context.Context, _ *Env, page *drover.Page, a *formArgs) (*Result, error) {
+func fillForm(ctx context.Context, env *Env, page *drover.Page, a *formArgs) (*Result, error) {
 	fields := make([]drover.FormField, len(a.Fields))
 	for i, field := range a.Fields {
 		fields[i].Label, fields[i].Value, _ = strings.Cut(field, "=")
 	}
 	filled, err := page.FillForm(drover.WithSettings(ctx, drover.Settings{Observing: true}), fields, a.Submit)
-	r := NewResult().Add("filled", filled)
+	r := NewResult().Add("filled", filled).AddIf(env.Outcome.Note != "", "note", env.Outcome.Note)
 	if err != nil || page.Dialog() != nil || page.Err() != nil {
 		return r, err
 	}

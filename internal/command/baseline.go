@@ -17,7 +17,8 @@ type baselineArgs struct {
 	Pick
 }
 
-func (a *baselineArgs) Prepare(*Caller) error {
+func (a *baselineArgs) Prepare(caller *Caller) error {
+	a.Update = a.Update || caller.UpdateBaselines
 	if a.Name = strings.TrimSuffix(a.Name, ".png"); !filepath.IsLocal(a.Name) || strings.HasPrefix(a.Name, ".") || strings.ContainsAny(a.Name, `/\:*?"<>|`) {
 		return usage("a baseline has a name such as checkout, not a path")
 	}

@@ -112,6 +112,10 @@ func (h *Host) Step(ctx context.Context, s *session.Session, inv *Invocation) Re
 	if err := s.Agrees(inv.Options.Launch); err != nil && c.Name != "quit" && c.Name != "detach" {
 		return Respond(nil, err)
 	}
+	// On the blank page of a mistyped or ended session, "hidden" and "count 0" would pass.
+	if c.Effect == Asserts && s.Current() == nil {
+		return Respond(nil, drover.Errorf(drover.StateInvalid, "%s: session %s has opened nothing", c.Name, s.Name).WithHint("`go URL` first, or check --session"))
+	}
 	env := &Env{Host: h, Options: &inv.Options, Session: s}
 	ctx, env.Outcome = drover.Record(drover.WithSettings(ctx, inv.Options.settings()))
 	succeeded := env.record(ctx, c, inv)

@@ -80,10 +80,7 @@ func expectCommands() Set {
 			Details:  "It does not wait. When errors may have been missed it fails with STATE_INVALID.",
 			Examples: []string{"expect no-errors", "expect no-errors --since 12"}, Effect: Asserts, Place: InIdleSession,
 		}, func(ctx context.Context, env *Env, a *noErrorsArgs) (*Result, error) {
-			if c := env.Session.Current(); c != nil {
-				return nil, c.ExpectNoErrors(ctx, a.Since)
-			}
-			return nil, drover.Errorf(drover.StateInvalid, "expect no-errors: the session has no browser, so nothing was listening").WithHint("`go URL` first")
+			return nil, env.Session.Current().ExpectNoErrors(ctx, a.Since)
 		}),
 	}
 }

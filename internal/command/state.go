@@ -131,6 +131,10 @@ func saveState(ctx context.Context, env *Env, a *stateSaveArgs) (*Result, error)
 		}
 	}
 	state, err := c.State(ctx, options)
+	if _, absent := os.Stat(a.path(env)); err == nil && absent == nil && len(state.Cookies)+len(state.Origins) == 0 {
+		return nil, drover.Errorf(drover.StateInvalid, "session %s has no cookies and no storage, so the saved state was left as it is", env.Session.Name).
+			WithHint("check --session; to discard the saved state, delete %s", a.path(env))
+	}
 	if err == nil {
 		err = state.WriteFile(a.path(env))
 	}

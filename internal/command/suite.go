@@ -31,6 +31,7 @@ type testArgs struct {
 	Parallel      int        `flag:"parallel" min:"1" help:"how many run at once; one for each processor by default"`
 	BaseURL       URL        `flag:"base-url" value:"URL" help:"the site for addresses such as /login, and in place of a script's own (DROVER_BASE_URL)"`
 	JUnit         OutputPath `flag:"junit" value:"FILE" help:"also write a JUnit report"`
+	Update        bool       `flag:"update" help:"write the baseline of every expect screenshot"`
 	TracePictures bool       `flag:"trace-screenshots" help:"put a picture of every step in the trace, which is slower"`
 
 	// Files names each script as the caller would, and Scripts holds its steps.
@@ -44,6 +45,7 @@ func (a *testArgs) Prepare(caller *Caller) error {
 		return drover.Errorf(drover.Limit, "--parallel is at most %d", session.DefaultLimit)
 	}
 	inner := *caller
+	inner.UpdateBaselines = a.Update
 	if base := cmp.Or(string(a.BaseURL), caller.getenv("DROVER_BASE_URL")); base != "" {
 		full, err := drover.NormalizeURL(base)
 		if err != nil {

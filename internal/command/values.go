@@ -24,6 +24,8 @@ type Caller struct {
 	Commands Set
 	// Elsewhere is set when another process parses for the caller. It opens none of the caller's files, which may be pipes.
 	Elsewhere bool
+	// UpdateBaselines is set for the scripts of `test --update`.
+	UpdateBaselines bool
 	// Rebase is set for the script of a test.
 	Rebase Rebase
 }

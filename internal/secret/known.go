@@ -33,6 +33,13 @@ func (k *Known) Add(value string) {
 	}
 }
 
+// IsEmpty reports whether there is nothing to mask.
+func (k *Known) IsEmpty() bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return len(k.values) == 0
+}
+
 // Mask replaces each known value in text, also where it is escaped for an address, JSON or HTML.
 func (k *Known) Mask(text string) string {
 	k.mu.Lock()

@@ -114,6 +114,9 @@ func descendants(css, outline string) ([]string, error) {
 			chain, start = append(chain, strings.TrimSpace(css[start:i])), -1
 		}
 		if start < 0 {
+			if c >= '0' && c <= '9' {
+				return nil, errors.New("a number is no selector; wait takes an element, a text or a script, and never sleeps")
+			}
 			start = i
 		}
 		last = c

@@ -1,7 +1,7 @@
 // Gets a field ready for text or keys: checks it, focuses it, and arms the guard.
 import { requireEnabled } from "./aim.ts";
 import { brief } from "./describe.ts";
-import { attr, closest, contains, focused, isConnected, isEditable, isFrame, select } from "./dom.ts";
+import { attr, box, closest, contains, focused, isConnected, isEditable, isFrame, select } from "./dom.ts";
 import { editorOf, inputOf } from "./editors.ts";
 import { announce, arm, type Arming } from "./guard.ts";
 import { covered, findPoints, notActionable } from "./points.ts";
@@ -139,7 +139,7 @@ function moveCaretToEnd(el: Element): void {
 export interface Focus {
   secret?: boolean;
   element?: Brief;
-  kind: "nothing" | "frame" | "field" | "readonly" | "other";
+  kind: "nothing" | "frame" | "field" | "readonly" | "button" | "other";
 }
 
 /** Where keys would go now. */
@@ -148,7 +148,10 @@ export function focusNow(arming: Arming): Focus {
   if (el && isFrame(el)) return { kind: "frame", element: brief(el) };
   arm(el ?? document.documentElement, "keys", () => true, arming);
   if (!el || (el === document.body && !isEditable(el))) return { kind: "nothing" };
-  const plain = takesText(el) && !editorOf(el) && !/^(date|time|datetime-local|month|week|range|color)$/.test(attr(el, "type") ?? "");
+  if (/^(button|link|checkbox|radio|switch)$/.test(roleOf(el)) && !takesText(el)) return { kind: "button", element: brief(el) };
+  // Terminals and remote screens take keys through a field that is never seen, and keep nothing in it.
+  const seen = hasPlace(el) && getComputedStyle(el).opacity !== "0" && box(el).width > 2;
+  const plain = takesText(el) && seen && !editorOf(el) && !/^(date|time|datetime-local|month|week|range|color)$/.test(attr(el, "type") ?? "");
   return { kind: plain ? (isReadOnly(el) ? "readonly" : "field") : "other", element: brief(el), secret: isSecret(el) };
 }
 

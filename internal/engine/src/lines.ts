@@ -59,7 +59,7 @@ function statesOf(el: Element, role: string): string[] {
     for (const state of ["selected", "pressed"]) if (attr(el, `aria-${state}`) === "true") states.push(state);
     const details = el.localName === "summary" ? hostParent(el) : null;
     const expanded = details instanceof HTMLDetailsElement ? String(details.open) : attr(el, "aria-expanded");
-    if (expanded === "true" || (expanded === "false" && role !== "combobox" && role !== "menu")) states.push(expanded === "true" ? "expanded" : "collapsed");
+    if (expanded === "true" || (expanded === "false" && role !== "combobox" && role !== "clickable")) states.push(expanded === "true" ? "expanded" : "collapsed");
     if (!/^(false|)$/.test(attr(el, "aria-current") ?? "")) states.push("current");
     if (matches(el, ":required,[aria-required=true]")) states.push("required");
     if (matches(el, ":user-invalid,[aria-invalid=true]")) states.push("invalid");
@@ -96,7 +96,7 @@ export function lineOf(item: Item): Line {
     return { k: item.kind === "text" ? "t" : "s", i: idOf(el), n: clean(item.text!).replace(/^[| ]+|[| ]{1,40}$/g, "") };
   }
   const line: Line = { i: idOf(el), r: shownRole(el, role) };
-  const acting = role === "clickable" || role === "draggable" || role === "menu";
+  const acting = role === "clickable" || role === "draggable";
   const name = item.kind === "container" || role === "scrollable" || role === "editable" ? explicitName(el, role) : acting ? ownText(el) : nameOf(el, role, item.place !== undefined && !hasAttr(el, "aria-label"));
   if (name) line.n = cut(name, maxName);
   if (item.kind === "container") line.k = "c";

@@ -168,7 +168,7 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
     const opener = role === "menu" && acting === "clickable" && hasAttr(el, "tabindex");
     const grouping = containers.has(role) && name !== "select" && name !== "details" && !opener;
     const focusableCell = role === "gridcell" && hasAttr(el, "tabindex") && !select(el, realControls).length;
-    const isNode = (controlRoles.has(role) && !grouping) || role === "heading" || role === "iframe" || valued.has(role) || focusableCell || opener || (options.all && role === "img");
+    const isNode = (controlRoles.has(role) && !grouping) || role === "heading" || role === "iframe" || valued.has(role) || focusableCell || (options.all && role === "img");
     if (isNode || (acting && acting !== "scrollable" && !grouping)) {
       const item = add("node", el, isNode ? role : acting, at);
       inner.parent = item;

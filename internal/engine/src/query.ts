@@ -9,7 +9,7 @@ import { elementOf } from "./registry.ts";
 import { controlRoles, roleOf, shownRole } from "./roles.ts";
 import { checkedState, isDisabled } from "./states.ts";
 import { clean, ignoresChildren, renderedText } from "./text.ts";
-import { hasPlace, isExposed, isReachable, isRendered, isTransparent, isVisible, paintedBox } from "./visibility.ts";
+import { hasPlace, isExposed, isReachable, isRendered, isTransparent, isVisible, modal, paintedBox } from "./visibility.ts";
 
 export interface Step {
   kind: "css" | "xpath" | "role" | "text" | "text*" | "label" | "attr" | "ref" | "has" | "nth" | "field";
@@ -275,6 +275,9 @@ export function only(target: Target, shows: (el: Element) => boolean = isVisible
   if (found.length === 1) return found[0]!;
   let best = found.filter(shows);
   if (!best.length) best = found.filter(hasPlace);
+  // What a modal blocks is out of sight too.
+  const inModal = best.length > 1 && modal() ? best.filter((el) => contains(modal()!, el)) : [];
+  if (inModal.length) best = inModal;
   if (best.length === 1) return best[0]!;
   if (!best.length) throw new Problem({ kind: "not-actionable", reason: "hidden", element: brief(found[0]!), count: found.length });
   throw ambiguous(best, found);

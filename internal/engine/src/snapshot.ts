@@ -153,7 +153,7 @@ function matching(items: Item[], text: string): Item[] {
     const line = lineOf(item);
     if (![line.n, line.v, line.h, line.t, `${line.r} "${line.n}"`].some((part) => part?.toLowerCase().includes(wanted))) continue;
     hits.add(item);
-    if (item.kind === "container") holders.add(item);
+    if (item.kind === "container" && items.filter((held) => held.parent === item).length <= 15) holders.add(item);
     if (item.row && item.row.textContent.length < 400) rows.add(item.row);
   }
   return items.filter((item) => hits.has(item) || item.role === "iframe" || holders.has(item.parent) || (item.kind === "node" && rows.has(item.row)));
