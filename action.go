@@ -23,6 +23,8 @@ type delivery struct {
 	send func() error
 	// unguarded is set for input that has no target for the guard to confirm.
 	unguarded bool
+	// reports is set when the guard will send its verdict and the state unasked, if all goes plainly.
+	reports bool
 	// read names the state that verify needs, and steps find a field that the page has rebuilt.
 	read  string
 	steps []selector.Step
@@ -34,11 +36,13 @@ type delivery struct {
 
 // aftermath is the guard's verdict and the element's state; see the engine's aftermath.ts.
 type aftermath struct {
-	Token   int64         `json:"token"`
-	Input   string        `json:"input"`
-	Cover   *engine.Brief `json:"cover"`
-	Slipped bool          `json:"slipped"`
-	Invalid string        `json:"invalid"`
+	Token int64         `json:"token"`
+	Input string        `json:"input"`
+	Cover *engine.Brief `json:"cover"`
+	// Done marks the guard's last signal, which holds all that finish would give.
+	Done    bool   `json:"done"`
+	Slipped bool   `json:"slipped"`
+	Invalid string `json:"invalid"`
 
 	ID      int      `json:"id"`
 	Value   *string  `json:"value"`
@@ -141,7 +145,10 @@ func (op *operation) deliver(d *delivery) (aftermath, error) {
 	if d.send != nil {
 		err = d.send()
 	}
-	if err == nil {
+	if err == nil && d.reports {
+		seen = op.awaitReport()
+	}
+	if err == nil && !seen.Done {
 		err = op.unlessLeaving(d.on.doc, func(op *operation) error {
 			return op.callIn(d.on.doc, "finish", args{"id": d.on.id, "read": d.read, "steps": d.steps}, &seen)
 		})
@@ -160,6 +167,22 @@ func (op *operation) deliver(d *delivery) (aftermath, error) {
 		return seen, err
 	}
 	return seen, op.judge(d, seen)
+}
+
+// Past this, asking for the verdict is quicker than waiting for it.
+const reportPatience = 4 * time.Millisecond
+
+// awaitReport returns the guard's last signal, or nothing if that does not come at once.
+func (op *operation) awaitReport() (seen aftermath) {
+	ctx, cancel := context.WithTimeout(op.ctx, reportPatience)
+	defer cancel()
+	_ = op.page.context.mu.Until(ctx, func() bool { // without it, finish is called
+		if op.heard.Done {
+			seen = op.heard
+		}
+		return seen.Done
+	})
+	return seen
 }
 
 // stalled words the timeout of a page that froze while input was on its way.

@@ -94,6 +94,7 @@ func (op *operation) planFill(d *delivery, f field, value string) {
 	case f.Mode == "set":
 		d.unguarded, d.assumed = true, aftermath{Value: &f.Value}
 	case value != "":
+		d.reports = true
 		d.send = func() error { return op.input(doc, driver.Text(value)) }
 	case f.Value != "" || f.Type == "number": // a number input hides text that is not a number
 		d.send = func() error { return op.pressIn(doc, "Backspace") }

@@ -73,12 +73,13 @@ func (op *operation) click(l Locator, how clickOptions) error {
 		if arming["hover"] = how.presses == 0; how.check != nil {
 			arming["check"] = *how.check
 		}
+		arming["single"] = how.presses == 1
 		// After a miss the page is known to shift, so the pointer goes ahead of the press.
 		at, err := op.aim(l, arming, pressed || how.presses == 0)
 		if err != nil || at == nil {
 			return nil, err
 		}
-		d := &delivery{on: at.element, around: at.around, unguarded: how.presses == 0}
+		d := &delivery{on: at.element, around: at.around, unguarded: how.presses == 0, reports: how.presses == 1 && how.button == "left"}
 		if how.presses > 0 {
 			d.send = func() error {
 				pressed = true

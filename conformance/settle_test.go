@@ -182,7 +182,7 @@ func TestWaitsSurviveNavigations(t *testing.T) {
 }
 
 func TestClickWaitsForTheFrameThatItsLinkTargets(t *testing.T) {
-	needs(t, "requests")
+	needs(t, "link-targets")
 	t.Parallel()
 	b := open(t, `<a id=it href="/slow?ms=2300" target=view>Load</a><iframe name=view src=/old></iframe>`, "/old", "old")
 	b.click("#it")
@@ -208,7 +208,7 @@ func TestBodiesThatMayNotBeStored(t *testing.T) {
 }
 
 func TestTabsOfModifiedClicksAndDownloads(t *testing.T) {
-	needs(t, "downloads")
+	needs(t, "link-targets")
 	t.Parallel()
 	b := open(t, `<a id=page href=/status/200>Page</a> <a id=file href="/download?name=a.csv" target=_blank>File</a>`)
 	_, err := b.Find("#file").Download(b.ctx, "")

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -151,6 +152,7 @@ func (p *program) print(out command.Output) int {
 }
 
 func serve(address daemon.Address) int {
+	debug.SetGCPercent(200) // the heap is small, so a large page's snapshot would otherwise be collected many times over
 	ctx, stop := interruptible(context.Background())
 	defer stop()
 	if address.Serve(ctx, Commands(), os.Stdout, daemon.IdleLimit) != nil {

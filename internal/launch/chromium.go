@@ -39,6 +39,10 @@ func ChromiumArgs(browser Installed, profile string, headed bool, extra []string
 			args = append(args, "--headless")
 		}
 	}
+	if runtime.GOOS == "linux" && !headed {
+		// One process fewer to start and to pass each request through. Linux gives it no sandbox of its own anyway.
+		enabled = append(enabled, "NetworkServiceInProcess2")
+	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium refuses to start as root with it
 	}

@@ -1,6 +1,6 @@
 // Gets an element ready for the pointer: checks it, finds where to press, and arms the guard.
 import { box, closest, contains, elementAt, isConnected, isFrame, nextFrame, parent, select } from "./dom.ts";
-import { accepted, arm, type Arming, pointerArrived } from "./guard.ts";
+import { accepted, arm, type Arming, pointerArrived, reportAfter } from "./guard.ts";
 import { labelsOf } from "./labels.ts";
 import { isAnimated, isMoving } from "./motion.ts";
 import { areasOf, covered, findPoints, nestedControl, notActionable, type Point } from "./points.ts";
@@ -14,6 +14,8 @@ import { hasArea, hasPlace, isTransparent, isVisible, modal, overlap, viewport }
 export interface AimRequest extends Target, Arming {
   /** The pointer only has to get there, so a disabled element will do. */
   hover?: boolean;
+  /** One press will be sent, and nothing after it. */
+  single?: boolean;
   /** The state that a checkbox should end in. */
   check?: boolean;
 }
@@ -82,7 +84,8 @@ function locate(el: Element, placed: Element[], request: AimRequest): Aim {
   let cover: Element | undefined;
   for (const surface of placed) {
     let accepts = strictly;
-    let found = findPoints(surface, accepts, most, el instanceof HTMLAreaElement ? el : undefined);
+    // Firefox's hit test gives the picture, where its events give the area.
+    let found = el instanceof HTMLAreaElement ? findPoints(surface, (hit) => hit === el || hit === surface, most, el) : findPoints(surface, accepts, most);
     // A wrapper that one control fills has no point of its own, and means that control.
     const filler = !found.points.length && found.cover && request.check === undefined && contains(surface, found.cover) ? soleControl(surface, found.cover) : null;
     if (filler) {
@@ -92,6 +95,7 @@ function locate(el: Element, placed: Element[], request: AimRequest): Aim {
     }
     if (found.points.length) {
       arm(el, "press", accepts, request);
+      if (request.single) reportAfter("click", () => ({ id: idOf(el), checked: checkedState(el) }));
       return { id: idOf(el), points: found.points, careful: isTransparent(surface) || showsFrame() };
     }
     cover ??= found.cover;

@@ -3,7 +3,7 @@ import { requireEnabled } from "./aim.ts";
 import { brief } from "./describe.ts";
 import { attr, box, closest, contains, focused, isConnected, isEditable, isFrame, select } from "./dom.ts";
 import { editorOf, inputOf } from "./editors.ts";
-import { announce, arm, type Arming } from "./guard.ts";
+import { announce, arm, type Arming, reportAfter } from "./guard.ts";
 import { covered, findPoints, notActionable } from "./points.ts";
 import { type Brief, Problem } from "./problem.ts";
 import { all, only, type Target } from "./query.ts";
@@ -31,9 +31,12 @@ export function requireReachable(el: Element): void {
   if (!hasPlace(el) || isTransparent(el) && !el.matches(":focus-within")) throw notActionable(el, "hidden");
   requireEnabled(el);
   const inOtherLayer = (hit: Element): boolean => closest(hit, (up) => /fixed|sticky/.test(getComputedStyle(up).position) && !contains(up, el)) !== null || isVeil(hit, el);
-  const { points, cover } = findPoints(el, (hit) => contains(el, hit) || !inOtherLayer(hit), 1);
-  const blocker = modal();
+  let onTop = false;
+  const { points, cover } = findPoints(el, (hit) => (onTop = contains(el, hit)) || !inOtherLayer(hit), 1);
   if (!points.length && cover) throw covered(el, cover);
+  // An element that is itself on top is behind no modal, and takes the pointer.
+  if (onTop) return;
+  const blocker = modal();
   if (blocker?.matches(":modal") && !contains(blocker, el)) throw covered(el, blocker);
   if (getComputedStyle(el).pointerEvents === "none") throw blocker ? covered(el, blocker) : notActionable(el, "disabled", "it has pointer-events: none");
 }
@@ -94,6 +97,7 @@ export function prepareFill(request: Target & Arming & { value: string; secret?:
   const field: Field = { id: idOf(el), mode: "insert", type: isTextField(el) ? el.type : "editable", value: valueOf(el) ?? "", secret: isSecret(el) };
   arm(el, "keys", (hit) => contains(el, hit), request);
   if (el instanceof HTMLInputElement && /^(date|time|datetime-local|month|week|range|color)$/.test(el.type)) return { ...field, mode: "set", value: assign(el, request.value, request) };
+  if (request.value) reportAfter("input", () => ({ id: field.id, value: valueOf(el) ?? "" }));
   if (isTextField(el)) el.select();
   else getSelection()!.selectAllChildren(el);
   return field;

@@ -32,6 +32,10 @@ interface Watch extends Arming, Verdict {
   blocking: boolean;
   keyed?: boolean;
   moved?: boolean;
+  /** The event that completes the input, and what to tell of the element after it. */
+  ending?: { type: string; state: () => object };
+  /** The input is complete, and what comes now is somebody else's. */
+  over?: boolean;
 }
 
 let watch: Watch | undefined;
@@ -40,6 +44,18 @@ export function arm(el: Element, kind: Watch["kind"], accepts: Watch["accepts"],
   watch = { token: arming.token, remaining: arming.remaining, el, kind, accepts, armedAt: performance.now(), input: "none", blocking: false };
   tap().handle = handle;
   window.addEventListener("pointermove", handle, true);
+}
+
+/** Has the armed guard send its verdict and the element's state once the page has handled an event. That saves asking for them. */
+export function reportAfter(type: string, state: () => object): void {
+  if (watch && globalThis.__droverSignal) watch.ending = { type, state };
+}
+
+function report(w: Watch): void {
+  if (watch !== w || w.over || w.input !== "landed" || !isConnected(w.el)) return;
+  w.over = true;
+  globalThis.__droverSignal?.(JSON.stringify({ token: w.token, done: true, ...verdict(), ...w.ending!.state() }));
+  endPass();
 }
 
 export const verdict = (): Verdict => ({ input: watch?.input ?? "none", cover: watch?.cover, slipped: watch?.slipped, invalid: watch?.invalid });
@@ -69,9 +85,11 @@ export function announce({ token }: Arming): void {
 function handle(event: Event): void {
   const w = watch;
   // Input made after the command's time is somebody else's.
-  if (!w || !event.isTrusted || event.timeStamp > w.armedAt + w.remaining) return;
+  if (!w || w.over || !event.isTrusted || event.timeStamp > w.armedAt + w.remaining) return;
   const hit = event.composedPath().find((node) => node instanceof Node && isElement(node)) as Element | undefined;
   if (!hit) return;
+  // The second timer comes after those that the page's handlers set.
+  if (event.type === w.ending?.type) setTimeout(() => setTimeout(report, 0, w));
   if (event.type === "pointermove") w.moved = true;
   else if (event.type === "input") signal(w, true);
   else if (event.type === "invalid") w.invalid ??= objection(hit as HTMLInputElement);
@@ -120,25 +138,25 @@ function judgePress(w: Watch, event: Event, hit: Element): void {
   if (w.blocking) stop(event);
 }
 
+function decide(w: Watch, hit: Element): void {
+  const before = w.input;
+  if (w.accepts(hit) && !isLate(w)) w.input = "landed";
+  else miss(w, hit);
+  if (w.input !== before) signal(w, false);
+}
+
 function judgeKeys(w: Watch, event: Event, hit: Element): void {
   if (event instanceof MouseEvent) return;
   // Once a key has landed, where the rest goes is up to the page. Inserted text is checked to its last event.
   const decides = w.input === "none" || (event.type === "textInput" && !w.blocking && !w.keyed);
   if (event.type === "keydown") w.keyed = true;
-  if (decides && event.type !== "keyup") {
-    if (w.accepts(hit) && !isLate(w)) w.input = "landed";
-    else miss(w, hit);
-    signal(w, false);
-  }
+  if (decides && event.type !== "keyup") decide(w, hit);
   if (w.blocking) stop(event);
 }
 
 /** Judges text that the engine is about to insert itself, and whose events are therefore not trusted ones. */
 export function admitsText(hit: Element): boolean {
   const w = watch;
-  if (!w) return true;
-  if (w.accepts(hit) && !isLate(w)) w.input = "landed";
-  else miss(w, hit);
-  signal(w, false);
-  return !w.blocking;
+  if (w) decide(w, hit);
+  return !w?.blocking;
 }

@@ -71,7 +71,7 @@ function statesOf(el: Element, role: string): string[] {
 
 function address(el: Element): string | undefined {
   const given = attr(el, "href");
-  return !given || given === "#" || given.startsWith("javascript:") ? undefined : given.startsWith(`${location.origin}/`) ? given.slice(location.origin.length) : given;
+  return !given || given === "#" || given.startsWith("javascript:") ? undefined : given.startsWith("http") && given.startsWith(`${location.origin}/`) ? given.slice(location.origin.length) : given;
 }
 
 const holdsValue = /^(textbox|searchbox|combobox|listbox|slider|spinbutton|editable|progressbar|meter)$/;

@@ -15,7 +15,7 @@ import { scrollEnd } from "./motion.ts";
 import { choose, filterField, holds, isOpen, option } from "./options.ts";
 import { Problem } from "./problem.ts";
 import { attribute, corners, count, facts, find, frames, html, metrics, pin, showsText, text } from "./reads.ts";
-import { elementOf, listening, recall } from "./registry.ts";
+import { elementOf, markListening, recall } from "./registry.ts";
 import { setKnownRoles } from "./roles.ts";
 import { setSecretPattern } from "./secrets.ts";
 import { snapshot } from "./snapshot.ts";
@@ -81,7 +81,7 @@ export function install({ doc, secretPattern, roles }: Config): void {
   setKnownRoles(roles);
   globalThis.__drover = {
     element: elementOf,
-    listens: (el) => listening.add(el),
+    listens: markListening,
     extend: (extension) => Object.assign(methods, extension(kit)),
     call(method, args) {
       let durable: unknown;

@@ -1,8 +1,9 @@
 // Accessible names, after the W3C's accname 1.2.
 import { attr, eachChild, hasAttributes, isElement, nodeType, referenced, tag, textContent } from "./dom.ts";
 import { labelsOf } from "./labels.ts";
+import { plainContent } from "./plain.ts";
 import { checkDepth } from "./problem.ts";
-import { generatedText } from "./pseudo.ts";
+import { generatedText, mayGenerateText } from "./pseudo.ts";
 import { controlRoles, namedByContent, roleOf } from "./roles.ts";
 import { isSecret } from "./secrets.ts";
 import { clean, ignoresChildren, isFolded, isInline, renderedText, transformed } from "./text.ts";
@@ -130,16 +131,21 @@ function nativeName(el: Element, walk: Walk): string {
   }
 }
 
-function contentName(el: Element, walk: Walk, style: CSSStyleDeclaration = getComputedStyle(el)): string {
+function contentName(el: Element, walk: Walk, known?: CSSStyleDeclaration): string {
   if (ignoresChildren(tag(el))) return "";
-  let name = generatedText(el, "::before");
+  const [before, after] = mayGenerateText(el) ? [generatedText(el, "::before"), generatedText(el, "::after")] : ["", ""];
+  // innerText drops the space at its ends, which only the whole name can do without.
+  const plain = el === walk.root && !walk.hidden && !before && !after ? plainContent(el) : undefined;
+  if (plain !== undefined) return plain;
+  const style = known ?? getComputedStyle(el);
+  let name = before;
   eachChild(el, (child) => {
     if (!walk.hidden && el instanceof HTMLDetailsElement && isFolded(el, style, child)) return false;
     if (isElement(child)) name += childName(child, walk);
     else if (nodeType(child) === 3 && (walk.hidden || style.visibility === "visible")) name += transformed((child as Text).data, style);
     return name.length > 2000;
   });
-  return name + generatedText(el, "::after");
+  return name + after;
 }
 
 function childName(el: Element, walk: Walk): string {

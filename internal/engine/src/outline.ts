@@ -1,12 +1,13 @@
 // Walks the page as rendered and lists what a snapshot may show. Nothing is named here,
 // since most of a large page is never shown.
-import { attr, box, childCount, eachChild, hasAttr, isElement, matches, nodeType, select, shadowRoot, tag, textContent } from "./dom.ts";
+import { attr, box, childCount, eachChild, hasAttr, isElement, matches, nodeType, rootOf, select, shadowRoot, tag, textContent } from "./dom.ts";
+import { special, surveyed } from "./plain.ts";
 import { areasOf } from "./points.ts";
 import { checkDepth } from "./problem.ts";
 import { listening } from "./registry.ts";
 import { controlRoles, isEditingHost, namedByContent, roleOf } from "./roles.ts";
 import { ignoresChildren, isFolded, isInline } from "./text.ts";
-import { hasArea, isRendered, isScrollingPane, overlap, viewport } from "./visibility.ts";
+import { hasArea, isLaidOut, isRendered, isScrollingPane, overlap, viewport } from "./visibility.ts";
 
 /** The inline content of one block. Its length tells a short remark from prose. */
 interface Run {
@@ -41,11 +42,15 @@ interface Context {
   /** Text here is part of a name, or is transparent. */
   mute: boolean;
   status: boolean;
+  /** Outside every shadow tree, where the survey of the document holds. */
+  light: boolean;
 }
 
 export interface OutlineOptions {
   /** List the structure of the document too. */
   all: boolean;
+  /** Text in runs longer than this is not wanted. */
+  longestRun: number;
   /** Leave blocks that are off screen unread, but for these elements. */
   lazyExcept?: Set<Element>;
 }
@@ -55,7 +60,6 @@ const containers = set("alertdialog banner complementary contentinfo dialog form
 const structure = set("article blockquote figure list listitem row table");
 const statusRoles = set("alert caption log status timer tooltip");
 const valued = set("meter progressbar");
-const special = "[role],[aria-hidden],[inert],[onclick],[draggable],[contenteditable],[aria-live],[tabindex]";
 const realControls = "a[href],button,input,select,textarea,summary,[role=button],[role=link],[role=checkbox],[role=tab],[role=menuitem],[role=option]";
 const worthEntering = `${realControls},[role],[onclick],h1,h2,h3,h4,h5,h6,slot`;
 
@@ -86,8 +90,9 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
     open = undefined;
     if (run.length) run = { length: 0 };
   };
-  const addText = (node: Text, holder: Element, at: Context): void => {
-    const data = node.data;
+  const { notable, marked: specials } = surveyed();
+  const isUnwanted = (at: Context): boolean => run.length > options.longestRun && !at.status && at.parent?.role !== "clickable";
+  const addText = (data: string, node: Node, holder: Element, at: Context): void => {
     const blank = !/\S/.test(data);
     if (!blank) run.length += data.length > 40 ? data.replace(/\s+/g, " ").length : data.length;
     if (!blank && at.parent) at.parent.hasText = true;
@@ -99,15 +104,25 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
     if (open) open.text += by;
   };
 
+  // innerText leaves out white space at its ends, though that parts it from its neighbours.
+  const addFormatted = (el: HTMLElement, at: Context): void => {
+    const raw = textContent(el);
+    addText((/^\s/.test(raw) ? " " : "") + el.innerText + (/\s/.test(raw.slice(-1)) ? " " : ""), el, el, at);
+  };
+
   const visit = (el: Element, at: Context): void => {
     checkDepth(at.depth);
+    if (notable && at.light && !notable.has(el)) {
+      if (!isUnwanted(at) && isLaidOut(el)) addFormatted(el as HTMLElement, at);
+      return;
+    }
     const name = tag(el);
     if (name === "br") return separate(" ");
     if (name !== "textarea" && name !== "iframe" && name !== "frame" && ignoresChildren(name)) return;
     const style = getComputedStyle(el);
     const display = style.display;
     if (display === "none") return;
-    const marked = matches(el, special);
+    const marked = specials && at.light ? specials.has(el) : matches(el, special);
     if (marked && (attr(el, "aria-hidden") === "true" || hasAttr(el, "inert"))) return;
     const inline = isInline(display);
     const block = !inline && display !== "table-cell" && !display.startsWith("inline");
@@ -123,7 +138,7 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
 
     const cursor = style.cursor;
     const pointer = cursor === "pointer" || cursor === "grab" || cursor === "move";
-    const inner: Context = { ...at, depth: at.depth + 1, pointer };
+    const inner: Context = { parent: at.parent, row: at.row, depth: at.depth + 1, pointer, mute: at.mute, status: at.status, light: at.light && !shadowRoot(el) };
     const shows = style.visibility === "visible";
     if (!inline && style.opacity === "0") inner.mute = true;
     let item: Item | undefined;
@@ -131,7 +146,7 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
       const role = roleOf(el, name);
       const acting = controlRoles.has(role) ? "" : actingRole(el, name, style, marked, pointer && !at.pointer) || (clips && isScrollingPane(el, style) ? "scrollable" : "");
       item = classify(el, name, role, acting, marked, at, inner);
-      if (item?.kind === "node" && !hasMore(el, name, item.role, inner)) {
+      if (item?.kind === "node" && ((inner.mute && inner.light && notable?.get(el) === false) || !hasMore(el, name, item.role, inner))) {
         if (role === "link") run.length += textContent(el).length;
         if (block) endBlock();
         return;
@@ -140,11 +155,15 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
 
     const before = items.length;
     const folds = name === "details" || (block && style.contentVisibility === "hidden");
-    eachChild(el, (child) => {
-      if (folds && isFolded(el, style, child)) return;
-      if (isElement(child)) visit(child, inner);
-      else if (shows && nodeType(child) === 3) addText(child as Text, el, inner);
-    });
+    if (notable && inner.light && !folds && shows && !notable.get(el) && childCount(el) > 1 && el instanceof HTMLElement && name !== "form") {
+      addFormatted(el, inner);
+    } else {
+      eachChild(el, (child) => {
+        if (folds && isFolded(el, style, child)) return;
+        if (isElement(child)) visit(child, inner);
+        else if (shows && !isUnwanted(inner) && nodeType(child) === 3) addText((child as Text).data, child, el, inner);
+      });
+    }
     if (item?.role === "clickable" && !item.hasText && items.slice(before).some((held) => held.kind === "node" && controlRoles.has(held.role) || held.role === "clickable")) item.dropped = true;
     if (item) open = undefined;
     if (block) endBlock();
@@ -179,7 +198,7 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
     return (inner.parent = add(acting === "scrollable" && !grouping ? "node" : "container", el, grouping || !acting ? role : acting, at));
   };
 
-  visit(root, start ?? { parent: null, row: null, depth: 0, pointer: false, mute: false, status: false });
+  visit(root, start ?? { parent: null, row: null, depth: 0, pointer: false, mute: false, status: false, light: rootOf(root) === document });
   return items;
 }
 

@@ -3,6 +3,7 @@ import { box, closest, contains, elementAt, isElement, isFrame, matches, rootOf,
 import { brief } from "./describe.ts";
 import { type Line, lineOf, tellApart } from "./lines.ts";
 import { type Item, outline } from "./outline.ts";
+import { surveyDocument } from "./plain.ts";
 import { Problem } from "./problem.ts";
 import { first, type Step } from "./query.ts";
 import { idOf } from "./registry.ts";
@@ -44,6 +45,8 @@ const textBudget = 20;
 const statusBudget = 10;
 // Up to this many elements, reading the whole page costs a few milliseconds.
 const largePage = 2500;
+// Up to this many, a survey saves less than it costs.
+const smallPage = 300;
 const live = "[role=alert],[role=status],[aria-live=polite],[aria-live=assertive],output";
 
 /** What must be read though its ancestors are off screen: status text, and what is fixed over the page. */
@@ -169,7 +172,9 @@ function* readSoFar(items: Item[]): Generator<Item> {
 export function snapshot(request: SnapshotRequest): Snapshot {
   const { roots, blocked } = rootsOf(request);
   const lazy = request.maxNodes > 0 && !request.grep && document.getElementsByTagName("*")[largePage] !== undefined;
-  const options = { all: request.all ?? false, lazyExcept: lazy ? alwaysRead() : undefined };
+  if (!lazy && !request.steps?.length && document.getElementsByTagName("*")[smallPage]) surveyDocument();
+  const wantsProse = request.all || request.grep || request.prose || (request.maxNodes > 0 && !lazy);
+  const options = { all: request.all ?? false, longestRun: wantsProse ? Infinity : shortText, lazyExcept: lazy ? alwaysRead() : undefined };
   const items = roots.flatMap((root) => outline(root, options));
   const candidates = request.grep ? matching(items, request.grep) : items;
   const fits = !request.maxNodes || request.grep || (!lazy && items.length <= Math.min(request.maxNodes, textBudget));
@@ -181,7 +186,7 @@ export function snapshot(request: SnapshotRequest): Snapshot {
   const shown = new Set(ranks.keys());
   for (const item of ranks.keys()) for (let up = item.parent; up && !shown.has(up); up = up.parent) shown.add(up);
   const listed = [...readSoFar(items)].filter((item) => !item.dropped && (shown.has(item) || (complete && item.kind === "text")));
-  const lines = listed.map((item) => place(lineOf(item), item, ranks.get(item), shown.has(item)));
+  const lines = listed.map((item) => place(lineOf(item), item, request.maxNodes ? ranks.get(item) : 0, shown.has(item)));
   tellApart(listed, lines);
   markShadowRoots(listed, lines);
   const page = { url: location.href, title: document.title, modal: blocked, loading: document.readyState === "loading" };
