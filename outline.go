@@ -48,13 +48,12 @@ type outline struct {
 
 func (op *operation) outline(l Locator, request outlineRequest) (out *outline, err error) {
 	err = op.retry(func() error {
-		start, err := op.scopeOf(l)
-		if err == nil {
-			op.markListeners(start.frame)
-		}
-		out = &outline{}
-		out.doc, err = op.ask(l, "snapshot", request.args(), out)
-		return err
+		start, _ := op.scopeOf(l) // ask meets the same error
+		return op.withListeners(start.frame, func() (err error) {
+			out = &outline{}
+			out.doc, err = op.ask(l, "snapshot", request.args(), out)
+			return err
+		})
 	})
 	if err != nil {
 		return nil, op.hintAtFrames(l, err)
@@ -70,19 +69,36 @@ func (op *operation) outline(l Locator, request outlineRequest) (out *outline, e
 	return out, context.Cause(op.life)
 }
 
-// markListeners lets the engine list what reacts to the pointer without saying so. A snapshot can do without.
-func (op *operation) markListeners(f *frame) {
+// withListeners takes an outline once the engine knows what reacts to the pointer without saying so. It can do without that.
+// Where the last look found no new ones, they are checked meanwhile, and take runs again if there are some.
+func (op *operation) withListeners(f *frame, take func() error) error {
 	finder, ok := op.page.driver.(driver.ListenerFinder)
-	if !ok {
-		return
+	if !ok || f == nil {
+		return take()
 	}
-	if notify.Read(&op.page.context.mu, func() bool { return f.doc == nil }) {
-		if _, err := op.call(f, "verdict", nil, nil); err != nil {
-			return
+	mark := func() bool {
+		types := []string{"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"}
+		marked, _ := finder.MarkListeners(op.ctx, f.id, types, engine.MarkListening)
+		return marked
+	}
+	d := notify.Read(&op.page.context.mu, func() *document { return f.doc })
+	if d == nil {
+		var err error
+		if d, err = op.call(f, "verdict", nil, nil); err != nil {
+			return take()
 		}
 	}
-	types := []string{"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"}
-	_ = finder.MarkListeners(op.ctx, f.id, types, engine.MarkListening)
+	if !d.listenersSteady.Load() {
+		d.listenersSteady.Store(!mark())
+		return take()
+	}
+	changed := make(chan bool, 1)
+	go func() { changed <- mark() }()
+	if err := take(); !<-changed || err != nil {
+		return err
+	}
+	d.listenersSteady.Store(false)
+	return take()
 }
 
 // addFrames outlines the frames of a document, side by side, and puts each under its line.
@@ -133,9 +149,11 @@ func (op *operation) outlineFrame(owner element, request outlineRequest) (out *o
 			err = driver.ErrNoDocument
 			return
 		}
-		side.markListeners(f)
-		out = &outline{}
-		out.doc, err = side.call(f, "snapshot", request.args(), out)
+		err = side.withListeners(f, func() (err error) {
+			out = &outline{}
+			out.doc, err = side.call(f, "snapshot", request.args(), out)
+			return err
+		})
 	})
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):

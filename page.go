@@ -35,6 +35,7 @@ type Page struct {
 	quietSince time.Time
 	// The mouse and keyboard, as drover has left them.
 	pointer   driver.Point
+	pointedAt element
 	button    string
 	modifiers keys.Modifiers
 	seen      observed

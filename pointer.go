@@ -121,6 +121,8 @@ type spot struct {
 	at, inFrame driver.Point
 	// arrived is set when the pointer is there already.
 	arrived bool
+	// resting is set when the last action left it on this very point of this element.
+	resting bool
 }
 
 func (s *spot) mouse(action driver.MouseAction, button string) driver.Mouse {
@@ -132,7 +134,7 @@ func (s *spot) clicks(button string, presses int, modifiers keys.Modifiers) (eve
 		event.Count, event.Modifiers = count, modifiers
 		events = append(events, event)
 	}
-	if !s.arrived {
+	if !s.arrived && !s.resting {
 		add(s.mouse(driver.Move, ""), 0)
 	}
 	for count := 1; count <= presses; count++ {
@@ -161,7 +163,10 @@ func (op *operation) aim(l Locator, arming args, careful bool) (*spot, error) {
 		op.disarm(append(s.around, d))
 		return nil, err
 	}
-	op.page.context.mu.Update(func() { op.page.pointer = s.at })
+	op.page.context.mu.Update(func() {
+		s.resting = op.page.pointer == s.at && op.page.pointedAt == s.element
+		op.page.pointer, op.page.pointedAt = s.at, s.element
+	})
 	if s.arrived = careful || op.page.polls() || aimed.Careful || len(s.around) > 0; !s.arrived {
 		return s, nil
 	}

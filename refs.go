@@ -3,6 +3,7 @@ package drover
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/drover-browser/drover/internal/selector"
 )
@@ -15,6 +16,9 @@ type document struct {
 	tab   string
 	// frame is nil once the document has gone. It is guarded by the context's mutex.
 	frame *frame
+
+	// listenersSteady is set when the last look for listeners found no new ones.
+	listenersSteady atomic.Bool
 
 	// These are guarded by the ref table's mutex.
 	refOf, idOf map[int]int

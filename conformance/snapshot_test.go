@@ -57,6 +57,8 @@ func TestSnapshotListsWhatOnlyListens(t *testing.T) {
 	for range 20 {
 		b.has(b.snap(), `text "Remark"`, "main (container)")
 	}
+	b.is("tile.nextSibling.onclick = () => {}, 0", "0")
+	b.has(b.snap(), `clickable "Remark"`)
 }
 
 func TestSnapshotOfAModal(t *testing.T) {
@@ -227,4 +229,22 @@ func TestADeclaredSecretIsMaskedWhereThePageRepeatsIt(t *testing.T) {
 	all := fmt.Sprint(b.snap(), text, markdown, mismatch, mismatch.Detail, b.click("button").Dialog)
 	b.has(all, "Got [secret]")
 	b.lacks(all, "plum-42")
+}
+
+// A page of some size is read in a quicker way, which must find the same.
+func TestSnapshotOfALongDocument(t *testing.T) {
+	t.Parallel()
+	const odd = `<style>.hot{cursor:pointer} .gone{display:none} .ghost{visibility:hidden} .shut{height:0;overflow:hidden} .star::before{content:"*"} .apart{display:inline-block}</style>
+		<p>Plain <b>bo</b>ld<i> and </i>more <span class=gone>never</span><span class=ghost>never</span></p><p>A <em><span class=hot>Hot</span></em></p>
+		<div class=ghost><p><a href=/a>Unseen</a></div><div class=shut><p><a href=/b>Shut</a></div>
+		<p><a href=/c><code><span class=star>f</span></code></a> <a href=/d><b class=apart>two</b><b class=apart>parts</b></a> <a href=/e><code>g()</code><i class=gone>x</i></a></p>
+		<p><em><span><template shadowrootmode=open><button>Inner</button></template></span></em></p>`
+	prose := strings.Repeat(`<p>`+strings.Repeat(`Long <em>prose</em> goes on. `, 12), 40)
+	lines := func(b *bed) string {
+		_, rest, _ := strings.Cut(b.snapWith(drover.SnapshotOptions{MaxNodes: drover.Unbounded}), "\n")
+		return refNumbers.ReplaceAllString(rest, "eN")
+	}
+	short, long := open(t, odd), open(t, odd+prose)
+	short.has(lines(short), `text "Plain bold and more"`, `clickable "Hot"`, `link "*f"`, `link "two parts"`, `button "Inner"`)
+	long.sameButForRefs(lines(long), lines(short))
 }

@@ -14,8 +14,8 @@ type LogFlusher interface {
 // ListenerFinder is a [Page] that can see the page's event listeners.
 type ListenerFinder interface {
 	// MarkListeners calls a function of drover's world with each element of the frame that listens
-	// for one of the event types. It may skip those that it has passed before.
-	MarkListeners(ctx context.Context, frame FrameID, types []string, function string) error
+	// for one of the event types. It skips those that it has passed before, and reports whether there were others.
+	MarkListeners(ctx context.Context, frame FrameID, types []string, function string) (marked bool, err error)
 	// Listens reports whether the value of an expression has a listener for one of the event types.
 	Listens(ctx context.Context, frame FrameID, expression string, types []string) (bool, error)
 }

@@ -49,17 +49,17 @@ func (p *page) Listens(ctx context.Context, id driver.FrameID, expression string
 }
 
 // MarkListeners implements [driver.ListenerFinder].
-func (p *page) MarkListeners(ctx context.Context, id driver.FrameID, types []string, function string) error {
+func (p *page) MarkListeners(ctx context.Context, id driver.FrameID, types []string, function string) (bool, error) {
 	f, err := p.bothWorlds(ctx, id)
 	if err != nil {
-		return err
+		return false, err
 	}
 	if f.listening == nil {
 		// This handle is in no group: it lasts as long as the document, and listing through it wraps no handlers.
 		// It must be the page's: listing through one of an isolated world corrupts the renderer (Chromium 156).
 		document, err := f.session.evaluate(ctx, "Runtime.evaluate", params{"expression": "document", "uniqueContextId": f.page.unique})
 		if err != nil {
-			return err
+			return false, err
 		}
 		f.listening = &listening{document: document.ObjectID, marked: map[int]bool{}}
 		p.browser.mu.Update(func() {
@@ -70,12 +70,12 @@ func (p *page) MarkListeners(ctx context.Context, id driver.FrameID, types []str
 	}
 	nodes, err := f.listeners(ctx, params{"objectId": f.listening.document, "depth": -1, "pierce": true}, types)
 	if err != nil {
-		return err
+		return false, err
 	}
 	var fresh []int
 	p.browser.mu.Update(func() { fresh = f.listening.add(nodes) })
 	if len(fresh) == 0 {
-		return nil
+		return false, nil
 	}
 	defer f.session.releaseHandles()
 	if notify.Read(&p.browser.mu, func() bool { return len(p.frames) > 1 }) {
@@ -95,7 +95,7 @@ func (p *page) MarkListeners(ctx context.Context, id driver.FrameID, types []str
 	_, err = f.session.evaluate(ctx, "Runtime.callFunctionOn", params{
 		"functionDeclaration": "(...all)=>all.forEach(" + function + ")", "uniqueContextId": f.own.unique, "arguments": elements,
 	})
-	return err
+	return len(elements) > 0, err
 }
 
 // ownNodes drops the nodes of the frames inside this one, which are listed along with its own.

@@ -2,7 +2,8 @@
 // (<input name="parentNode">), also in an isolated world, so code that may meet a form
 // reads through the prototypes, by way of these functions.
 
-const isForm = (node: Node): boolean => node instanceof HTMLFormElement;
+const Form = HTMLFormElement;
+const isForm = (node: Node): boolean => node instanceof Form;
 const inherited = <K extends keyof HTMLElement>(form: Node, name: K): HTMLElement[K] => Reflect.get(HTMLElement.prototype, name, form);
 const element = Element.prototype;
 
@@ -34,7 +35,10 @@ export const isFrame = (el: Element): boolean => tag(el) === "iframe" || tag(el)
 export type Scope = Document | ShadowRoot | Element;
 
 export function select(scope: Scope, css: string): Element[] {
-  return [...(isElement(scope) ? element.querySelectorAll.call(scope, css) : scope.querySelectorAll(css))];
+  const list = isElement(scope) ? element.querySelectorAll.call(scope, css) : scope.querySelectorAll(css);
+  const found: Element[] = [];
+  for (let i = 0, count = list.length; i < count; i++) found.push(list[i]!); // several times as fast as its iterator
+  return found;
 }
 
 export function scrollTo(el: Element, block: ScrollLogicalPosition, inline: ScrollLogicalPosition = block): void {

@@ -50,9 +50,10 @@ const focusedElement = perPass<Document, Element | null>(focused);
 const anyDisabled = perPass((root: Document | ShadowRoot): boolean => root !== document || root.querySelector(":disabled,[aria-disabled=true]") !== null);
 const stateful = "input,select,textarea,summary,[role],[aria-expanded],[aria-pressed],[aria-current],[aria-selected],[aria-checked],[contenteditable]";
 
-function statesOf(el: Element, role: string): string[] {
+function statesOf(item: Item): string[] {
+  const { el, role } = item;
   const states: string[] = [];
-  if (anyDisabled(rootOf(el)) && role !== "heading" && isDisabled(el)) states.push("disabled");
+  if (anyDisabled(item.light ? document : rootOf(el)) && role !== "heading" && isDisabled(el)) states.push("disabled");
   if (matches(el, stateful)) {
     const checked = checkedState(el, role);
     if (checked && checked !== "false") states.push(checked === "true" ? "checked" : "mixed");
@@ -90,10 +91,12 @@ function addValue(line: Line, el: Element, states: string[]): void {
   }
 }
 
+const withoutCellMarks = (text: string): string => (text.startsWith("|") || text.endsWith("|") ? text.replace(/^[| ]+|[| ]{1,40}$/g, "") : text);
+
 export function lineOf(item: Item): Line {
   const { el, role } = item;
   if (item.kind === "text" || item.kind === "status") {
-    return { k: item.kind === "text" ? "t" : "s", i: idOf(el), n: clean(item.text!).replace(/^[| ]+|[| ]{1,40}$/g, "") };
+    return { k: item.kind === "text" ? "t" : "s", i: idOf(el), n: withoutCellMarks(clean(item.text!)) };
   }
   const line: Line = { i: idOf(el), r: shownRole(el, role) };
   const acting = role === "clickable" || role === "draggable";
@@ -102,10 +105,10 @@ export function lineOf(item: Item): Line {
   if (item.kind === "container") line.k = "c";
   else if (role === "heading") line.l = levelOf(el);
   else if (role === "link") line.h = address(el)?.slice(0, 2000);
-  const states = item.kind === "container" ? [] : statesOf(el, role);
+  const states = item.kind === "container" ? [] : statesOf(item);
   if (item.kind === "node" && role !== "link") addValue(line, el, states);
   if (states.length) line.s = states.join(", ");
-  const nameless = item.kind === "node" && !/[\p{L}\p{N}]/u.test(name) && !line.h && role !== "heading" && !(role === "combobox" && line.v);
+  const nameless = item.kind === "node" && !line.h && !/[\p{L}\p{N}]/u.test(name) && role !== "heading" && !(role === "combobox" && line.v);
   const hint = (role === "heading" || line.h ? "" : locatorHint(el)) || (nameless && !looseLabel(el) ? appearance(el) : "");
   if (hint) line.t = hint;
   return line;

@@ -22,7 +22,8 @@ interface Walk {
 const opaque = /^(alert|alertdialog|application|article|banner|complementary|dialog|document|feed|figure|form|grid|group|iframe|img|listbox|log|main|menu|menubar|navigation|radiogroup|search|separator|status|table|tablist|tabpanel|timer|toolbar|tree|treegrid)$/;
 
 export function nameOf(el: Element, role: string = roleOf(el), hidden = false): string {
-  return clean(alternative(el, role, { root: el, open: [], inReference: false, hidden }, namedByContent.has(role)));
+  const plain = hidden || !namedByContent.has(role) ? "" : clean(plainContent(el) ?? "");
+  return plain || clean(alternative(el, role, { root: el, open: [], inReference: false, hidden }, namedByContent.has(role)));
 }
 
 /** The name that an author gave on purpose, never the content. */
@@ -134,9 +135,6 @@ function nativeName(el: Element, walk: Walk): string {
 function contentName(el: Element, walk: Walk, known?: CSSStyleDeclaration): string {
   if (ignoresChildren(tag(el))) return "";
   const [before, after] = mayGenerateText(el) ? [generatedText(el, "::before"), generatedText(el, "::after")] : ["", ""];
-  // innerText drops the space at its ends, which only the whole name can do without.
-  const plain = el === walk.root && !walk.hidden && !before && !after ? plainContent(el) : undefined;
-  if (plain !== undefined) return plain;
   const style = known ?? getComputedStyle(el);
   let name = before;
   eachChild(el, (child) => {

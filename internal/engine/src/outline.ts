@@ -22,6 +22,8 @@ export interface Item {
   parent: Item | null;
   /** The list item or table row that it stands in. */
   row: Element | null;
+  /** It is known to be outside every shadow tree. */
+  light: boolean;
   text?: string;
   run?: Run;
   /** Stands for el where the two differ: the label of a hidden checkbox, the first node of a text. */
@@ -39,6 +41,7 @@ interface Context {
   row: Element | null;
   depth: number;
   pointer: boolean;
+  shows: boolean;
   /** Text here is part of a name, or is transparent. */
   mute: boolean;
   status: boolean;
@@ -59,6 +62,7 @@ const set = (words: string): Set<string> => new Set(words.split(" "));
 const containers = set("alertdialog banner complementary contentinfo dialog form grid group listbox main menu menubar navigation radiogroup region search tablist tabpanel toolbar tree treegrid");
 const structure = set("article blockquote figure list listitem row table");
 const statusRoles = set("alert caption log status timer tooltip");
+const ordinaryTags = set("a blockquote dd div dl dt h1 h2 h3 h4 h5 h6 li ol p pre section span tbody td th tr ul");
 const valued = set("meter progressbar");
 const realControls = "a[href],button,input,select,textarea,summary,[role=button],[role=link],[role=checkbox],[role=tab],[role=menuitem],[role=option]";
 const worthEntering = `${realControls},[role],[onclick],h1,h2,h3,h4,h5,h6,slot`;
@@ -81,7 +85,8 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
   let open: Item | undefined;
 
   const add = (kind: Item["kind"], el: Element, role: string, at: Context): Item => {
-    const item: Item = { kind, el, role, parent: at.parent, row: at.row };
+    // Every item has the same fields, which keeps the code that reads them fast.
+    const item: Item = { kind, el, role, parent: at.parent, row: at.row, light: at.light, text: undefined, run: undefined, place: undefined, dropped: false, hasText: false };
     items.push(item);
     open = undefined;
     return item;
@@ -90,7 +95,7 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
     open = undefined;
     if (run.length) run = { length: 0 };
   };
-  const { notable, marked: specials } = surveyed();
+  const { notable, marked: specials, styled } = surveyed();
   const isUnwanted = (at: Context): boolean => run.length > options.longestRun && !at.status && at.parent?.role !== "clickable";
   const addText = (data: string, node: Node, holder: Element, at: Context): void => {
     const blank = !/\S/.test(data);
@@ -118,7 +123,7 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
     }
     const name = tag(el);
     if (name === "br") return separate(" ");
-    if (name !== "textarea" && name !== "iframe" && name !== "frame" && ignoresChildren(name)) return;
+    if (!ordinaryTags.has(name) && name !== "textarea" && name !== "iframe" && name !== "frame" && ignoresChildren(name)) return;
     const style = getComputedStyle(el);
     const display = style.display;
     if (display === "none") return;
@@ -133,14 +138,15 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
       add("unread", el, "", at).read = (): Item[] => outline(el, options, at);
       return;
     }
-    const clips = !inline && style.overflow !== "visible" && name !== "body" && name !== "html";
+    // Of an element that no rule touches, and that the browser gives no style of note, only the display need be read.
+    const ordinary = styled !== undefined && at.light && !styled.has(el) && ordinaryTags.has(name);
+    const clips = !ordinary && !inline && style.overflowY !== "visible" && name !== "body" && name !== "html";
     if (clips && name !== "input" && !hasArea(box(el)) && !select(el, "dialog[open],[role=dialog],:popover-open").length) return;
 
-    const cursor = style.cursor;
-    const pointer = cursor === "pointer" || cursor === "grab" || cursor === "move";
-    const inner: Context = { parent: at.parent, row: at.row, depth: at.depth + 1, pointer, mute: at.mute, status: at.status, light: at.light && !shadowRoot(el) };
-    const shows = style.visibility === "visible";
-    if (!inline && style.opacity === "0") inner.mute = true;
+    const pointer = ordinary ? at.pointer || (name === "a" && hasAttr(el, "href")) : /^(pointer|grab|move)$/.test(style.cursor);
+    const shows = ordinary ? at.shows : style.visibility === "visible";
+    const inner: Context = { parent: at.parent, row: at.row, depth: at.depth + 1, pointer, shows, mute: at.mute, status: at.status, light: at.light && !shadowRoot(el) };
+    if (!ordinary && !inline && style.opacity === "0") inner.mute = true;
     let item: Item | undefined;
     if (shows) {
       const role = roleOf(el, name);
@@ -154,9 +160,11 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
     }
 
     const before = items.length;
-    const folds = name === "details" || (block && style.contentVisibility === "hidden");
-    if (notable && inner.light && !folds && shows && !notable.get(el) && childCount(el) > 1 && el instanceof HTMLElement && name !== "form") {
-      addFormatted(el, inner);
+    const folds = name === "details" || (block && !ordinary && style.contentVisibility === "hidden");
+    // A paragraph this long is prose, whatever its markup.
+    if (notable && block && (name === "p" || name === "pre") && options.longestRun < Infinity && isLong(textContent(el), options.longestRun)) run.length = Infinity;
+    if (notable && inner.light && !folds && shows && !notable.get(el) && childCount(el) > 0 && el instanceof HTMLElement && name !== "form") {
+      if (!isUnwanted(inner)) addFormatted(el, inner);
     } else {
       eachChild(el, (child) => {
         if (folds && isFolded(el, style, child)) return;
@@ -198,9 +206,12 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
     return (inner.parent = add(acting === "scrollable" && !grouping ? "node" : "container", el, grouping || !acting ? role : acting, at));
   };
 
-  visit(root, start ?? { parent: null, row: null, depth: 0, pointer: false, mute: false, status: false, light: rootOf(root) === document });
+  visit(root, start ?? { parent: null, row: null, depth: 0, pointer: false, shows: true, mute: false, status: false, light: rootOf(root) === document });
   return items;
 }
+
+// Indentation in the markup is no part of the length.
+const isLong = (text: string, limit: number): boolean => text.length > limit + 20 && (!text.includes("  ") || text.replace(/\s+/g, " ").length > limit + 20);
 
 /** Whether a listed element may hold anything else worth listing. */
 function hasMore(el: Element, name: string, role: string, inner: Context): boolean {

@@ -4,21 +4,32 @@ import { perPass } from "./memo.ts";
 interface Reach {
   /** Selectors of elements that can have generated text. */
   generated: string[];
-  /** Selectors of elements that can look like a control, be transparent, or stand apart in a line. */
+  /** Selectors of elements that can look like a control, be unseen, clip their content, or stand apart in a line. */
   restyled: string[];
 }
 
 /** null stands for "any element". */
 const scanned = new WeakMap<CSSStyleSheet, { rules: number; reach: Reach | null }>();
 
+const telling = /^(cursor|opacity|text-transform|visibility|overflow-[xy]|content-visibility|animation-name|all)$/;
+
+function isSelector(css: string): boolean {
+  try {
+    document.createDocumentFragment().querySelector(css);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 function addRule({ selectorText, style }: CSSStyleRule, reach: Reach): boolean {
   const pseudo = /:(before|after)/.test(selectorText);
   const generates = pseudo && !/^(""|none|normal|)$/.test(style.getPropertyValue("content"));
-  const restyles = style.cursor !== "" || style.opacity !== "" || style.textTransform !== "" || /^inline-|var/.test(style.display);
+  const restyles = [...style].some((property) => telling.test(property)) || /^inline-|var/.test(style.display);
   const owner = pseudo ? selectorText.replace(/(^|[\s>+~,])::?(before|after)/g, "$1*").replace(/::?(before|after)/g, "") : selectorText;
   if (generates) reach.generated.push(owner);
   if (restyles) reach.restyled.push(owner);
-  return !(generates || restyles) || !/&|:host|::slotted|::part|:scope/.test(selectorText);
+  return !(generates || restyles) || (!/&|:host|::slotted|::part|:scope/.test(selectorText) && isSelector(owner));
 }
 
 function addRules(rules: CSSRuleList, reach: Reach): boolean {
@@ -53,11 +64,14 @@ function reachOf(sheet: CSSStyleSheet): Reach | null {
 }
 
 // Past this many selectors, matching them costs more than asking for the style.
-const maxSelectors = 40;
+const maxSelectors = 60;
 
-/** A selector that matches at least the elements of that kind. It is "*" when the sheets cannot tell. */
-export const selectorFor = perPass((kind: keyof Reach): string => {
+/** Selectors that match at least the elements of that kind, or null when the sheets cannot tell. */
+export const selectorsFor = perPass((kind: keyof Reach): string[] | null => {
   const all = [...document.styleSheets, ...document.adoptedStyleSheets].flatMap((sheet) => reachOf(sheet)?.[kind] ?? "*");
   const distinct = [...new Set(["q", ...all])];
-  return all.includes("*") || distinct.length > maxSelectors ? "*" : `:is(${distinct.join()})`;
+  return all.includes("*") || distinct.length > maxSelectors ? null : distinct;
 });
+
+/** The same as one selector. */
+export const selectorFor = perPass((kind: keyof Reach): string => `:is(${selectorsFor(kind)?.join() ?? "*"})`);

@@ -185,7 +185,7 @@ export function snapshot(request: SnapshotRequest): Snapshot {
   const complete = !more && !trimmed && !lazy && request.maxNodes > 0 && !request.all && !request.grep && !request.offset;
   const shown = new Set(ranks.keys());
   for (const item of ranks.keys()) for (let up = item.parent; up && !shown.has(up); up = up.parent) shown.add(up);
-  const listed = [...readSoFar(items)].filter((item) => !item.dropped && (shown.has(item) || (complete && item.kind === "text")));
+  const listed = (lazy ? [...readSoFar(items)] : items).filter((item) => !item.dropped && (shown.has(item) || (complete && item.kind === "text")));
   const lines = listed.map((item) => place(lineOf(item), item, request.maxNodes ? ranks.get(item) : 0, shown.has(item)));
   tellApart(listed, lines);
   markShadowRoots(listed, lines);
@@ -202,11 +202,12 @@ function place(line: Line, item: Item, rank: number | undefined, shown: boolean)
 }
 
 function markShadowRoots(items: Item[], lines: Line[]): void {
-  for (const [index, item] of items.entries()) if (!lines[index]!.k && rootOf(item.el) !== document) lines[index]!.w = true;
+  for (const [index, item] of items.entries()) if (!item.light && !lines[index]!.k && rootOf(item.el) !== document) lines[index]!.w = true;
 }
 
 /** Adds the browser's own message under each field that it has refused. */
 function withValidation(items: Item[], lines: Line[]): Line[] {
+  if (!lines.some((line) => line.s?.includes("invalid"))) return lines;
   return lines.flatMap((line, index) => {
     const el = items[index]!.el as HTMLInputElement;
     // The message may quote the value.
