@@ -95,7 +95,8 @@ func openClassic(ctx context.Context, found launch.Installed, capabilities map[s
 		}
 	}()
 	server := webdriver.NewServer(&url.URL{Scheme: "http", Host: address})
-	for server.Ready(ctx) != nil && sleep(ctx, 5*time.Millisecond) == nil {
+	for ctx.Err() == nil && server.Ready(ctx) != nil {
+		_ = sleep(ctx, 5*time.Millisecond) // opening the session reports the context's end
 	}
 	session, err := server.NewSession(ctx, capabilities)
 	if err != nil {

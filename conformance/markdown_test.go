@@ -68,6 +68,7 @@ func TestMarkdownOfTheArticleAFrameAndASpan(t *testing.T) {
 
 // Whatever a page's text looks like, a reader of Markdown must get that text back, and no markup that the page did not have.
 func TestTextStaysTextInMarkdown(t *testing.T) {
+	once(t)
 	if err := flag.Set("rapid.seed", "1"); err != nil {
 		t.Fatal(err)
 	}

@@ -26,8 +26,8 @@ const manyNames = `<style>.star::before{content:"★ "} .alt::after{content:"✕
 <div role=combobox aria-label=Town>Hull</div><div role=textbox contenteditable aria-placeholder=Write></div><details><summary>More <b>here</b></summary></details>
 <x-b><template shadowrootmode=open><button>Before <slot></slot></button></template>slotted</x-b>`
 
-// Chromium is the reference, so this runs on it whichever browser is under test.
 func TestNamesAreChromiums(t *testing.T) {
+	once(t)
 	t.Parallel()
 	b := blank(t)
 	browser, err := drover.Launch(b.ctx, drover.LaunchOptions{Args: []string{testbed.LoopbackOnly, testbed.ExposeAccessibility}})

@@ -63,3 +63,11 @@ func TestTheTableOfSupportIsTrue(t *testing.T) {
 		})
 	}
 }
+
+// once keeps a test that is the same on every browser to the default one.
+func once(t *testing.T) {
+	t.Helper()
+	if testbed.Backend() != "" {
+		t.Skip("it has run on the default browser")
+	}
+}
