@@ -247,4 +247,15 @@ func TestSnapshotOfALongDocument(t *testing.T) {
 	short, long := open(t, odd), open(t, odd+prose)
 	short.has(lines(short), `text "Plain bold and more"`, `clickable "Hot"`, `link "*f"`, `link "two parts"`, `button "Inner"`)
 	long.sameButForRefs(lines(long), lines(short))
+	for _, change := range []string{
+		`document.querySelector('b').className = 'hot'`, `document.querySelector('i').innerHTML = '<button>New</button>'`,
+		`document.styleSheets[0].insertRule('.gone{display:inline !important;cursor:pointer}')`,
+		`document.querySelector('.ghost').attachShadow({mode: 'open'}).innerHTML = '<button style="visibility:visible">Late</button>'`,
+	} {
+		before := lines(short)
+		short.is(change+", 0", "0")
+		long.is(change+", 0", "0")
+		short.lacks(before, lines(short))
+		long.sameButForRefs(lines(long), lines(short))
+	}
 }

@@ -30,8 +30,10 @@ const worthWaiting = 3000;
 export async function isMoving(el: Element): Promise<boolean> {
   if (movers(el).some((animation) => timeLeft(animation) < worthWaiting)) return true;
   await nextFrame();
-  const before = box(el);
+  const [before, timeBefore] = [box(el), document.timeline.currentTime];
   await nextFrame();
+  // Without a new frame nothing has been seen, and it is asked again.
+  if (document.timeline.currentTime === timeBefore) return true;
   const after = box(el);
   const dx = Math.abs(after.left + after.right - before.left - before.right) / 2;
   const dy = Math.abs(after.top + after.bottom - before.top - before.bottom) / 2;

@@ -165,6 +165,9 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
     if (notable && block && (name === "p" || name === "pre") && options.longestRun < Infinity && isLong(textContent(el), options.longestRun)) run.length = Infinity;
     if (notable && inner.light && !folds && shows && !notable.get(el) && childCount(el) > 0 && el instanceof HTMLElement && name !== "form") {
       if (!isUnwanted(inner)) addFormatted(el, inner);
+    } else if (name === "p" && inner.light && isUnwanted(inner)) {
+      // Only its links matter, and touching a text node costs as much as an element.
+      for (let child = el.firstElementChild; child; child = child.nextElementSibling) visit(child, inner);
     } else {
       eachChild(el, (child) => {
         if (folds && isFolded(el, style, child)) return;

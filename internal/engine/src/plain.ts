@@ -19,24 +19,60 @@ interface Survey {
 
 const survey = perPass((_: Document): Survey => ({}));
 
-/** Finds what is plain, for the rest of this pass. It costs a few scans of the document, so it is for passes that read all of one. */
+const bySelectors = (all: string[]): Element[] => all.flatMap((css) => select(document, css)); // one at a time, the browser can skip whole subtrees
+
+function addNotable(notable: Map<Element, boolean>, elements: Element[]): void {
+  for (const el of elements) {
+    if (!notable.has(el)) notable.set(el, false);
+    for (let up = parentNode(el) as Element | null; up && !notable.get(up); up = parentNode(up) as Element | null) notable.set(up, true);
+  }
+}
+
+/** What follows from the markup alone. */
+interface Markup {
+  notable: Map<Element, boolean>;
+  marked: Set<Element>;
+  styled: Element[];
+  spans: Element[];
+  /** What each selector that no state can affect matches. */
+  matched: Map<string, Element[]>;
+}
+
+let markup: Markup | undefined;
+const changes = new MutationObserver(forget);
+
+function forget(): void {
+  markup = undefined;
+  changes.disconnect();
+}
+
+function surveyMarkup(): Markup {
+  if (changes.takeRecords().length) forget();
+  if (markup) return markup;
+  const marked = bySelectors(special.split(","));
+  const styled = bySelectors(["[style]", "[hidden]", "[popover]", "[aria-label]", "[aria-labelledby]"]);
+  markup = { notable: new Map(), marked: new Set(marked), styled, spans: select(document, "span"), matched: new Map() };
+  for (const list of [marked, styled, select(document, `:not(${formatting})`)]) addNotable(markup.notable, list);
+  changes.observe(document, { subtree: true, childList: true, attributes: true });
+  return markup;
+}
+
+/**
+ * Finds what is plain, for the rest of this pass. It costs a few scans of the document, so it is for passes that read all of one.
+ * To take too much for notable only costs time, so what was so once stays so until the markup changes.
+ */
 export function surveyDocument(): void {
   const [generated, restyled] = [selectorsFor("generated"), selectorsFor("restyled")];
   if (!generated || !restyled || document.getAnimations().length) return;
-  // Asked one at a time, the browser can skip whole subtrees for most of them.
-  const styled = [...generated, ...restyled, "[style]", "[hidden]", "[popover]", "[aria-label]", "[aria-labelledby]"].flatMap((css) => select(document, css));
-  const notable = new Map<Element, boolean>();
-  const marked = special.split(",").flatMap((css) => select(document, css));
-  const hosts: Element[] = [];
-  const spans = document.getElementsByTagName("span");
-  for (let i = 0, count = spans.length; i < count; i++) if (spans[i]!.shadowRoot) hosts.push(spans[i]!);
-  for (const list of [marked, hosts, listeningElements(), styled, select(document, `:not(${formatting})`)]) {
-    for (const el of list) {
-      if (!notable.has(el)) notable.set(el, false);
-      for (let up = parentNode(el) as Element | null; up && !notable.get(up); up = parentNode(up) as Element | null) notable.set(up, true);
-    }
-  }
-  Object.assign(survey(document), { notable, marked: new Set(marked), styled: new Set(styled) });
+  const { notable, marked, styled, spans, matched } = surveyMarkup();
+  const byRules = [...generated, ...restyled].flatMap((css) => {
+    const found = matched.get(css) ?? select(document, css);
+    if (!css.includes(":")) matched.set(css, found);
+    return found;
+  });
+  // Neither a new shadow root nor a new listener is a change to the markup.
+  for (const list of [byRules, spans.filter((span) => span.shadowRoot), listeningElements()]) addNotable(notable, list);
+  Object.assign(survey(document), { notable, marked, styled: new Set([...styled, ...byRules]) });
 }
 
 export const surveyed = (): Survey => survey(document);
