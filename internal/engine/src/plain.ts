@@ -17,7 +17,7 @@ interface Survey {
   styled?: Set<Element>;
 }
 
-const survey = perPass((_: Document): Survey => ({}));
+const survey = perPass<Document, Survey>(() => ({}));
 
 const bySelectors = (all: string[]): Element[] => all.flatMap((css) => select(document, css)); // one at a time, the browser can skip whole subtrees
 
