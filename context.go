@@ -72,6 +72,8 @@ type Context struct {
 	origins map[string]bool
 	// sessionSeeds is session storage that waits for a tab.
 	sessionSeeds []OriginState
+	// gapAt is the journal's cursor when an error could last have been missed.
+	gapAt int
 	// news is what no call has reported yet.
 	news Outcome
 	// observed is the journal's cursor at the last observation, and failures counts failed requests since.

@@ -85,6 +85,7 @@ func (p *Page) onEvent(event driver.Event) {
 			op.chooser = &e
 		}
 	case driver.Signal:
+		p.noteLeaving(e.Payload)
 		var heard aftermath
 		if wire.Unmarshal([]byte(e.Payload), &heard) == nil {
 			for _, op := range p.running {
@@ -125,6 +126,9 @@ func (p *Page) onNavigationEvent(event driver.Event) {
 		f := p.frame(e.Frame)
 		f.url, f.status, f.failure, f.parsed, f.loaded = e.URL, e.Status, e.Failure, false, false
 		f.heading, f.committedAt, f.movedAt = nil, now, now
+		if f == p.main {
+			p.noteLeft()
+		}
 		f.retireDocument()
 		if e.Failure == "" {
 			p.context.noteOrigin(e.URL)

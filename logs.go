@@ -79,6 +79,22 @@ func (c *Context) log(p *Page, event driver.Event) {
 	}
 }
 
+func (p *Page) noteLeaving(signal string) {
+	if state, ok := strings.CutPrefix(signal, `{"leaving":`); ok {
+		p.leaving = state == "true}"
+	}
+}
+
+// noteLeft records it when a document was replaced before it had confirmed its last errors. The caller holds the mutex.
+func (p *Page) noteLeft() {
+	if c := p.context; p.leaving {
+		p.leaving = false
+		c.gapAt = c.journal.Add(journal.Entry{Kind: journal.Console, Level: "warn", Tab: p.id, Text: "drover: " + leftTooSoon}).Seq
+	}
+}
+
+const leftTooSoon = "a page was replaced by another site's before it could tell of its last errors"
+
 // flushLogs reports whether logs are captured at all, and whether all so far have arrived.
 func (c *Context) flushLogs(ctx context.Context, patience time.Duration) (capturing, settled bool) {
 	flusher, ok := c.driver.(driver.LogFlusher)
@@ -121,6 +137,8 @@ func (c *Context) ExpectNoErrors(ctx context.Context, since int) error {
 		return unknown(fmt.Sprintf("the log has only reached %d, not %d", c.journal.Cursor(), since), "use a cursor from this session")
 	case lost:
 		return unknown("errors were dropped from the log", fmt.Sprintf("to look only at what comes next, pass --since %d", c.journal.Cursor()))
+	case c.gapAt > since:
+		return unknown(leftTooSoon, fmt.Sprintf("to look only at what comes next, pass --since %d", c.journal.Cursor()))
 	case !settled:
 		return unknown("a tab did not answer, and may hold errors", "answer its dialog or wait until it is idle, then check again")
 	}

@@ -141,6 +141,7 @@ func (p *Page) observe(ctx context.Context, look func(*operation, *Observation, 
 		p.seen = now
 		o.URL, o.Document, o.Revision = secret.URL(p.main.url), now.doc.token, now.revision
 		if capturing {
+			settled = settled && c.gapAt <= c.observed
 			held, lost := c.journal.Errors(c.observed)
 			o.Errors, o.LogCursor, o.LogsDropped, o.FailedRequests = new(len(held)), new(c.observed), lost, c.failures
 			c.observed, c.failures = c.journal.Cursor(), 0

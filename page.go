@@ -26,6 +26,10 @@ type Page struct {
 	// running holds the calls under way, which a dialog or the tab's end interrupts.
 	running []*operation
 	dialog  *Dialog
+	// leaving is set while the script that sent the tab to another site may yet throw; see the engine's preload.ts.
+	leaving bool
+	// announced counts requests that the page has made and the browser has yet to report, the last at announcedAt.
+	announced, announcedAt int
 	// popup is set for a tab that a page opened.
 	popup bool
 	// The context's clock at the last request for a popup, and at the last request that an action would wait for.

@@ -32,7 +32,14 @@ func (r *request) isAwaited() bool {
 
 func (c *Context) trackRequest(p *Page, event driver.Event) {
 	switch e := event.(type) {
+	case driver.RequestAnnounced:
+		if p != nil {
+			p.announced, p.announcedAt = p.announced+1, c.clock
+		}
 	case driver.RequestStarted:
+		if p != nil {
+			p.announced = max(0, p.announced-1)
+		}
 		if p == nil || !strings.HasPrefix(e.URL, "http") {
 			return
 		}

@@ -44,12 +44,14 @@ func (op *operation) settle(d *document, since int, watch *effectWatch) (waited 
 				return waited, err
 			}
 		}
-		if _, err := op.until(time.Now().Add(startPatience), func() bool { return p.popupAt <= since }); err != nil {
+		if _, err := op.until(time.Now().Add(startPatience), func() bool {
+			return p.popupAt <= since && (p.announced == 0 || p.announcedAt <= since)
+		}); err != nil {
 			return waited, err
 		}
 		var left, more bool
 		c.mu.Update(func() {
-			left, p.popupAt = p.main.committedAt > since, 0
+			left, p.popupAt, p.announced = p.main.committedAt > since, 0, 0
 			more, handled = p.requestAt > handled || c.downloading(since), c.clock
 		})
 		if left {

@@ -42,7 +42,12 @@ func TestAnErrorJustBeforeANavigationIsKept(t *testing.T) {
 	b := open(t, `<button onclick="location = '{{other}}/next'; throw new Error('while leaving')">Go</button>
 		<script>onpagehide = () => console.error('at the last moment')</script>`, "/next", `<h1>Next</h1>`)
 	b.ok(b.Find("button").Click(b.ctx))
-	b.fails(b.Context().ExpectNoErrors(b.ctx, 0), drover.ExpectMismatch, "while leaving")
+	err := b.Context().ExpectNoErrors(b.ctx, 0)
+	if drover.CodeOf(err) == drover.StateInvalid { // the other site's process won the race, which must never be a pass
+		b.fails(err, drover.StateInvalid, "before it could tell")
+		return
+	}
+	b.fails(err, drover.ExpectMismatch, "while leaving")
 	b.goTo(b.site.Base + "/next")
 	if got := b.logs(drover.LogFilter{Contains: "while leaving"}).Entries; len(got) != 1 {
 		t.Fatalf("got %v", got)
@@ -115,4 +120,14 @@ func TestTheBrowserLetsGoOfWhatWasLogged(t *testing.T) {
 	// The browser's own console keeps the latest 1000 messages.
 	b.is(`for (let i = 0; i < 1500; i++) console.log({i}); 0`, "0")
 	b.becomes(`Array.from({length: 20}, () => new ArrayBuffer(16 << 20)), new Promise(done => setTimeout(() => done(!first.deref())))`)
+}
+
+func TestAnErrorThatAnotherSitesPageOutrunsIsNoPass(t *testing.T) {
+	needs(t, "last-errors")
+	t.Parallel()
+	b := open(t, `<button onclick="location = '{{other}}/next'; for (const end = Date.now() + 700; Date.now() < end;); throw new Error('late')">Go</button>`, "/next", `<h1>Next</h1>`)
+	b.ok(b.Find("button").Click(b.ctx))
+	if code := drover.CodeOf(b.Context().ExpectNoErrors(b.ctx, 0)); code != drover.StateInvalid && code != drover.ExpectMismatch {
+		t.Fatalf("got %q", code)
+	}
 }

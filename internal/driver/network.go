@@ -24,6 +24,8 @@ type (
 		// Redirect is the response that led here, unless that came as a ResponseStarted of its own.
 		Redirect *ResponseStarted
 	}
+	// RequestAnnounced says that a RequestStarted is on its way, from a protocol that sends those late.
+	RequestAnnounced struct{}
 	// ResponseStarted says that the headers are in.
 	ResponseStarted struct {
 		ID, URL, MIMEType string

@@ -26,6 +26,8 @@ var (
 	dropScript string
 	//go:embed dist/heralds.js
 	heraldsScript string
+	//go:embed dist/requests.js
+	requestsScript string
 )
 
 // Drop gives an expression that calls a function of drop.ts, and whose value is the result in JSON.
@@ -35,3 +37,6 @@ func Drop(call string) string {
 
 // Heralds is a function for the start of a document. It takes a function, which it calls with "popup" or "download" and an address.
 func Heralds() string { return scoped(heraldsScript) + ".listen" }
+
+// RequestHerald is a function for the start of a document, in the page's own world. It takes a function, which it calls with "request".
+func RequestHerald() string { return scoped(requestsScript) + ".listen" }

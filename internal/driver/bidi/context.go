@@ -29,7 +29,7 @@ type userContext struct {
 	sink driver.Sink
 	size driver.Size
 	// preload and collector are the ids of what the session holds for this context.
-	preload, collector string
+	preload, herald, collector string
 
 	// What follows is guarded by the browser's mutex.
 	pages []*page
@@ -89,6 +89,9 @@ func (c *userContext) prepare(ctx context.Context, options driver.ContextOptions
 	})
 	collector := c.configure("network.addDataCollector", params{"dataTypes": []string{"request", "response"}, "maxEncodedDataSize": maxBody})
 	calls := []*call{c.configure("browser.setDownloadBehavior", params{"downloadBehavior": downloads})}
+	herald := c.configure("script.addPreloadScript", params{
+		"functionDeclaration": "herald=>" + engine.RequestHerald() + "(herald)", "arguments": []params{channel(heraldChannel)},
+	})
 	if options.Viewport.Width > 0 {
 		calls = append(calls, c.configure("browsingContext.setViewport", viewport(options.Viewport)))
 	}
@@ -98,6 +101,8 @@ func (c *userContext) prepare(ctx context.Context, options driver.ContextOptions
 	}
 	err := errors.Join(c.wait(ctx, preload, &added), c.wait(ctx, collector, &added), c.waitAll(ctx, calls...))
 	c.preload, c.collector = added.Script, added.Collector
+	err = errors.Join(err, c.wait(ctx, herald, &added))
+	c.herald = added.Script
 	return err
 }
 

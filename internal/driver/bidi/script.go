@@ -142,6 +142,8 @@ func (b *Browser) onScriptMessage(e scriptMessage) {
 		f.page.emit(driver.Signal{Payload: text})
 	case e.Channel == heraldChannel && kind == "popup":
 		f.page.emit(driver.PopupRequested{URL: address})
+	case e.Channel == heraldChannel && kind == "request":
+		f.page.emit(driver.RequestAnnounced{})
 	case e.Channel == heraldChannel:
 		f.page.emit(driver.NavigationRequested{Frame: f.id})
 	}

@@ -17,6 +17,7 @@ func main() {
 		"src/extensions/audit.ts":    "dist/audit.js",
 		"src/drop.ts":                "dist/drop.js",
 		"src/heralds.ts":             "dist/heralds.js",
+		"src/page/requests.ts":       "dist/requests.js",
 		"src/reporter/main.ts":       "dist/reporter.js",
 		"src/page/files.ts":          "dist/files.js",
 		"src/painted.ts":             "dist/painted.js",

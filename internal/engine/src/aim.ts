@@ -127,6 +127,7 @@ export async function arrived({ id, point, hover }: { id: number; point: Point; 
   if (!pointerArrived()) throw notActionable(el, "moving", "the pointer did not reach it");
   if (hover) return;
   if (!accepted(hit)) throw hit ? covered(el, hit) : notActionable(el, "hidden");
+  requireEnabled(el);
   if (surfaces(el).filter(hasPlace).every(isTransparent)) {
     await nextFrame();
     if (!isOperable(el)) throw notActionable(el, "hidden", "it is fully transparent");
