@@ -28,7 +28,7 @@ type userContext struct {
 	id   string
 	sink driver.Sink
 	size driver.Size
-	// preload and collector are the ids of what the session holds for this context.
+	// These are the ids of what the session holds for this context.
 	preload, herald, collector string
 
 	// What follows is guarded by the browser's mutex.
@@ -176,7 +176,7 @@ func (c *userContext) Close(ctx context.Context) error {
 		maps.DeleteFunc(c.frames, func(_ driver.FrameID, f *frame) bool { return f.page.context == c })
 	})
 	// These belong to the session, and would outlast the context.
-	for _, id := range append(notify.Read(&c.mu, func() []string { return slices.Collect(maps.Values(c.initScripts)) }), c.preload) {
+	for _, id := range append(notify.Read(&c.mu, func() []string { return slices.Collect(maps.Values(c.initScripts)) }), c.preload, c.herald) {
 		c.removeScript(id)
 	}
 	c.send("network.removeDataCollector", params{"collector": c.collector})

@@ -177,26 +177,29 @@ function showsText(el: Element): boolean {
 /** The innermost elements whose visible text is, or holds, the wanted text. */
 export function byText(scope: Scope, wanted: string, whole: boolean): Element[] {
   const test = (text: string): boolean => (whole ? text === wanted : text.includes(wanted));
-  // One pass without styles finds where the longest word is; only those elements are read properly.
-  const word = wanted.split(" ").reduce((a, b) => (b.length > a.length ? b : a)).toLowerCase();
+  // One pass without styles finds where the longest words are; only elements that hold them all are read properly.
+  const words = wanted.toLowerCase().split(" ").toSorted((a, b) => b.length - a.length).slice(0, 3);
   const found: Element[] = [];
   let tail = "";
-  let sightings = 0;
+  let pieces = 0;
+  // For each word, the number of the last piece of text in which it ended.
+  const lastSeen = words.map(() => 0);
   const read = (text: string): void => {
     const joined = tail + clean(text).toLowerCase();
-    if (joined.includes(word)) sightings++;
-    tail = word.length > 1 ? joined.slice(1 - word.length) : "";
+    pieces++;
+    for (const [i, word] of words.entries()) if (joined.includes(word, Math.max(0, tail.length - word.length + 1))) lastSeen[i] = pieces;
+    tail = joined.slice(-words[0]!.length);
   };
   const visit = (el: Element, depth: number): void => {
     checkDepth(depth);
     if (ignoresChildren(el instanceof HTMLFormElement ? "form" : el.localName)) return;
-    const [sightingsBefore, foundBefore] = [sightings, found.length];
+    const [piecesBefore, foundBefore] = [pieces, found.length];
     if (el instanceof HTMLInputElement) read(nameOf(el));
     eachChild(el, (child) => {
       if (isElement(child)) visit(child, depth + 1);
       else if (nodeType(child) === 3) read(textContent(child));
     });
-    if (sightings === sightingsBefore || found.length > foundBefore) return;
+    if (lastSeen.some((piece) => piece <= piecesBefore) || found.length > foundBefore) return;
     if (readsAs(el, test, whole ? wanted.length : Infinity) && isRendered(el) && (hasPlace(el) && !isTransparent(el) || controlRoles.has(roleOf(el)) && hasPlace(el))) found.push(el);
   };
   const root = isElement(scope) ? scope : document.body;
