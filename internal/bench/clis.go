@@ -40,7 +40,7 @@ func (l *Lab) peerCLIs() ([]peerCLI, error) {
 		verbs: map[string]string{"go": "open", "text": "get text", "snapshot": "snapshot -i", "screenshot -o": "screenshot", "stop": "close --all"},
 	}, {
 		name: "vibium", program: filepath.Join(modules, "@vibium", platform, "bin/vibium"),
-		env:   []string{"VIBIUM_CACHE_DIR=" + cache, "VIBIUM_SKIP_BROWSER_DOWNLOAD=1"},
+		env:   []string{"VIBIUM_CACHE_DIR=" + cache, "VIBIUM_SKIP_BROWSER_DOWNLOAD=1", "VIBIUM_CHROME_ARGS=--no-sandbox"},
 		verbs: map[string]string{"go": "--headless go", "snapshot": "map", "stop": "daemon stop"},
 	}}, err
 }
