@@ -39,16 +39,29 @@ func (p *page) evaluate(ctx context.Context, request params) (remoteValue, error
 	}
 	var done evaluation
 	if err := p.command(ctx, method, request, &done); err != nil {
-		// How Firefox fails over a script that has neither a value nor an exception.
-		if refused, ok := errors.AsType[*protocolError](err); ok && strings.Contains(refused.message, "right-hand side of 'in'") {
-			err = &driver.ScriptError{Message: "the browser stopped the script, which had run for too long"}
-		}
-		return remoteValue{}, err
+		return remoteValue{}, asScriptError(err)
 	}
 	if done.Exception != nil {
 		return remoteValue{}, &driver.ScriptError{Message: done.Exception.Text}
 	}
 	return done.Result, nil
+}
+
+// asScriptError recognises the outcomes of a script that Firefox reports as failures of its own.
+func asScriptError(err error) error {
+	refused, ok := errors.AsType[*protocolError](err)
+	if !ok {
+		return err
+	}
+	// An exception for which it has captured no stack.
+	if _, thrown, found := strings.Cut(refused.message, "unable to build exceptionDetails for exception: "); found {
+		return &driver.ScriptError{Message: thrown}
+	}
+	// A script that has neither a value nor an exception.
+	if strings.Contains(refused.message, "right-hand side of 'in'") {
+		return &driver.ScriptError{Message: "the browser stopped the script, which had run for too long"}
+	}
+	return err
 }
 
 func (p *page) callFunction(ctx context.Context, world params, function string, args ...params) (remoteValue, error) {
