@@ -19,3 +19,9 @@ func Marshal(value any) ([]byte, error) {
 func Unmarshal(data []byte, value any) error {
 	return json.Unmarshal(data, value, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }
+
+// Lenient decodes what a browser sends unasked, such as an event's parameters. What has an unexpected shape reads as empty.
+func Lenient[T any](raw Raw) (value T) {
+	_ = Unmarshal(raw, &value)
+	return value
+}

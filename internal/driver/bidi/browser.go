@@ -129,15 +129,15 @@ func (b *Browser) onEvent(method string, raw wire.Raw) {
 	b.mu.Update(func() {
 		switch module {
 		case "browsingContext":
-			b.onContextEvent(name, decode[contextEvent](raw))
+			b.onContextEvent(name, wire.Lenient[contextEvent](raw))
 		case "network":
-			b.onNetworkEvent(name, decode[networkEvent](raw))
+			b.onNetworkEvent(name, wire.Lenient[networkEvent](raw))
 		case "log":
-			b.onLogEntry(decode[logEntry](raw))
+			b.onLogEntry(wire.Lenient[logEntry](raw))
 		case "script":
-			b.onScriptMessage(decode[scriptMessage](raw))
+			b.onScriptMessage(wire.Lenient[scriptMessage](raw))
 		case "input":
-			b.onFileChooser(decode[fileChooser](raw))
+			b.onFileChooser(wire.Lenient[fileChooser](raw))
 		}
 	})
 }

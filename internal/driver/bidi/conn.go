@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/driver/pending"
 	"github.com/drover-browser/drover/internal/driver/socket"
 	"github.com/drover-browser/drover/internal/wire"
 )
@@ -34,13 +35,7 @@ func refusedWith(err error, code string) bool {
 	return ok && refused.code == code
 }
 
-// call is a command that has been sent.
-type call struct {
-	method string
-	done   chan struct{}
-	result wire.Raw
-	err    error
-}
+type call = pending.Call
 
 // conn matches replies to commands. The browser works on commands at the same time, so one
 // that depends on another must wait for its reply.
@@ -90,14 +85,13 @@ func (c *conn) reply(id int, result wire.Raw, err error) {
 	delete(c.calls, id)
 	c.mu.Unlock()
 	if open != nil {
-		open.result, open.err = result, err
-		close(open.done)
+		open.Finish(result, err)
 	}
 }
 
 // send writes a command without waiting for its reply.
 func (c *conn) send(method string, p params) *call {
-	sent := &call{method: method, done: make(chan struct{})}
+	sent := pending.New(method, c.done)
 	c.mu.Lock()
 	c.lastID++
 	id := c.lastID
@@ -113,42 +107,6 @@ func (c *conn) send(method string, p params) *call {
 	return sent
 }
 
-// wait decodes a call's reply into result, unless that is nil.
-func (c *conn) wait(ctx context.Context, sent *call, result any) error {
-	select {
-	case <-sent.done:
-	case <-c.done:
-		return driver.ErrLost
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-	if sent.err != nil {
-		return fmt.Errorf("%s: %w", sent.method, sent.err)
-	}
-	if result == nil {
-		return nil
-	}
-	return wire.Unmarshal(sent.result, result)
-}
-
 func (c *conn) do(ctx context.Context, method string, p params, result any) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	return c.wait(ctx, c.send(method, p), result)
-}
-
-func (c *conn) waitAll(ctx context.Context, calls ...*call) error {
-	for _, sent := range calls {
-		if err := c.wait(ctx, sent, nil); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// decode reads an event's parameters. One of an unexpected shape reads as empty.
-func decode[T any](raw wire.Raw) (value T) {
-	_ = wire.Unmarshal(raw, &value)
-	return value
+	return pending.Do(ctx, func() *call { return c.send(method, p) }, result)
 }

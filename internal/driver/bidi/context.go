@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/driver/pending"
 	"github.com/drover-browser/drover/internal/engine"
 	"github.com/drover-browser/drover/internal/notify"
 )
@@ -99,9 +100,9 @@ func (c *userContext) prepare(ctx context.Context, options driver.ContextOptions
 		Script    string `json:"script"`
 		Collector string `json:"collector"`
 	}
-	err := errors.Join(c.wait(ctx, preload, &added), c.wait(ctx, collector, &added), c.waitAll(ctx, calls...))
+	err := errors.Join(preload.Wait(ctx, &added), collector.Wait(ctx, &added), pending.WaitAll(ctx, calls...))
 	c.preload, c.collector = added.Script, added.Collector
-	err = errors.Join(err, c.wait(ctx, herald, &added))
+	err = errors.Join(err, herald.Wait(ctx, &added))
 	c.herald = added.Script
 	return err
 }
@@ -131,7 +132,7 @@ func (c *userContext) create(ctx context.Context, kind string, sink driver.Sink)
 	for {
 		// Firefox answers once it has given the focus back, which never happens if a popup takes it or a window closes meanwhile.
 		patience, cancel := context.WithTimeout(ctx, refocusPatience)
-		err := c.wait(patience, sent, nil)
+		err := sent.Wait(patience, nil)
 		late := patience.Err() != nil && ctx.Err() == nil
 		cancel()
 		if err != nil && !late {
@@ -159,7 +160,7 @@ func (c *userContext) Pages(ctx context.Context) ([]driver.PageInfo, error) {
 	listed := make([]driver.PageInfo, len(pages))
 	for i, p := range pages {
 		var title evaluation
-		answered := asked[i] != nil && c.wait(patience, asked[i], &title) == nil
+		answered := asked[i] != nil && asked[i].Wait(patience, &title) == nil
 		c.mu.Update(func() {
 			if answered {
 				p.title = title.Result.text()

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/driver/pending"
 	"github.com/drover-browser/drover/internal/notify"
 )
 
@@ -49,7 +50,7 @@ func (c *userContext) Emulate(ctx context.Context, to driver.Emulation) error {
 	}
 	aspect(to.Position != was.Position, "emulation.setGeolocationOverride", params{"coordinates": position})
 	aspect(to.Offline != was.Offline, "emulation.setNetworkConditions", params{"networkConditions": conditions})
-	if err := c.waitAll(ctx, calls...); err != nil || slices.Equal(to.Permissions, was.Permissions) {
+	if err := pending.WaitAll(ctx, calls...); err != nil || slices.Equal(to.Permissions, was.Permissions) {
 		return err
 	}
 	return c.regrant(ctx, was.Permissions, to.Permissions)
@@ -72,7 +73,7 @@ func (c *userContext) regrant(ctx context.Context, was, to []string) error {
 		for _, origin := range origins {
 			calls = append(calls, c.setPermission(origin, name, state))
 		}
-		switch err := c.waitAll(ctx, calls...); {
+		switch err := pending.WaitAll(ctx, calls...); {
 		case !wanted:
 		case refusedWith(err, "invalid argument") || refusedWith(err, "unsupported operation"):
 			return &driver.RefusedError{Reason: "the browser cannot grant the permission " + name}
@@ -108,7 +109,7 @@ func (b *Browser) removeScript(id string) *call {
 // SetInitScript implements [driver.InitScripter].
 func (c *userContext) SetInitScript(ctx context.Context, name, source string) error {
 	var added addedScript
-	if err := c.wait(ctx, c.configure("script.addPreloadScript", params{"functionDeclaration": "()=>{" + source + "\n}"}), &added); err != nil {
+	if err := c.configure("script.addPreloadScript", params{"functionDeclaration": "()=>{" + source + "\n}"}).Wait(ctx, &added); err != nil {
 		return err
 	}
 	var earlier string
@@ -116,7 +117,7 @@ func (c *userContext) SetInitScript(ctx context.Context, name, source string) er
 	if earlier == "" {
 		return nil
 	}
-	return c.wait(ctx, c.removeScript(earlier), nil)
+	return c.removeScript(earlier).Wait(ctx, nil)
 }
 
 // Preload implements [driver.Preloader].

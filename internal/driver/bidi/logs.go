@@ -2,10 +2,10 @@ package bidi
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/driver/pending"
 )
 
 type source struct {
@@ -65,10 +65,5 @@ func (c *userContext) FlushLogs(ctx context.Context) error {
 	for _, request := range requests {
 		calls = append(calls, c.send("script.evaluate", request))
 	}
-	for _, sent := range calls {
-		if err := c.wait(ctx, sent, nil); err != nil && !errors.Is(err, driver.ErrNoDocument) {
-			return err
-		}
-	}
-	return nil
+	return pending.WaitAllExcusing(ctx, calls, pending.Gone)
 }

@@ -76,7 +76,7 @@ func (p *page) Run(ctx context.Context, id driver.FrameID, expression string) (s
 
 func (p *page) ChildFrame(ctx context.Context, id driver.FrameID, element string) (driver.FrameID, error) {
 	window, err := p.evaluate(ctx, p.inSandbox(id, element+".contentWindow"))
-	child := decode[source](window.Value).Context
+	child := wire.Lenient[source](window.Value).Context
 	if err == nil && child == "" {
 		err = driver.ErrNoDocument
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/driver/pending"
 )
 
 type cookie struct {
@@ -56,13 +57,8 @@ func (c *userContext) SetCookies(ctx context.Context, cookies []driver.Cookie) e
 			HTTPOnly: k.HTTPOnly, Secure: k.Secure, SameSite: cmp.Or(strings.ToLower(k.SameSite), "default"),
 		}}))
 	}
-	for _, sent := range calls {
-		// The library finds out which were refused.
-		if err := c.wait(ctx, sent, nil); err != nil && !refusedWith(err, "unable to set cookie") {
-			return err
-		}
-	}
-	return nil
+	// The library finds out which were refused.
+	return pending.WaitAllExcusing(ctx, calls, func(err error) bool { return refusedWith(err, "unable to set cookie") })
 }
 
 // keepsItsPrefix reports whether a cookie is what its name promises. Firefox checks that only of a site's own.
@@ -80,7 +76,7 @@ func (c *userContext) DeleteCookies(ctx context.Context, cookies []driver.Cookie
 	for _, k := range cookies {
 		calls = append(calls, c.send("storage.deleteCookies", params{"partition": c.partition(), "filter": params{"name": k.Name, "domain": k.Domain, "path": k.Path}}))
 	}
-	return c.waitAll(ctx, calls...)
+	return pending.WaitAll(ctx, calls...)
 }
 
 // VisitOrigins implements [driver.OriginVisitor].

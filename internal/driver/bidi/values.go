@@ -16,7 +16,7 @@ type remoteValue struct {
 }
 
 // text is the value of a string, and empty for any other.
-func (v remoteValue) text() string { return decode[string](v.Value) }
+func (v remoteValue) text() string { return wire.Lenient[string](v.Value) }
 
 // argument passes the value back to the browser.
 func (v remoteValue) argument() params {
@@ -50,23 +50,23 @@ func (v remoteValue) preview(depth int) string {
 	var parts []string
 	switch {
 	case v.Type == "node":
-		return cmp.Or(decode[struct {
+		return cmp.Or(wire.Lenient[struct {
 			Name string `json:"localName"`
 		}](v.Value).Name, v.Type)
 	case v.Value == nil || depth == 0 && v.Value.Kind() == '[':
 		return v.Type
 	case v.Type == "array" || v.Type == "set":
-		for _, item := range decode[[]remoteValue](v.Value) {
+		for _, item := range wire.Lenient[[]remoteValue](v.Value) {
 			parts = append(parts, item.preview(depth-1))
 		}
 		return "[" + strings.Join(parts, ", ") + "]"
 	case v.Type == "object":
-		for i, entry := range decode[[][2]wire.Raw](v.Value) {
+		for i, entry := range wire.Lenient[[][2]wire.Raw](v.Value) {
 			if i == shown {
 				parts = append(parts, "…")
 				break
 			}
-			parts = append(parts, decode[string](entry[0])+": "+decode[remoteValue](entry[1]).preview(depth-1))
+			parts = append(parts, wire.Lenient[string](entry[0])+": "+wire.Lenient[remoteValue](entry[1]).preview(depth-1))
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
 	case v.Value.Kind() == '"':
@@ -86,7 +86,7 @@ func (v remoteValue) appendJSON(out []byte) []byte {
 		return append(out, v.Value...)
 	case "array":
 		out = append(out, '[')
-		for i, item := range decode[[]remoteValue](v.Value) {
+		for i, item := range wire.Lenient[[]remoteValue](v.Value) {
 			if i > 0 {
 				out = append(out, ',')
 			}
@@ -95,11 +95,11 @@ func (v remoteValue) appendJSON(out []byte) []byte {
 		return append(out, ']')
 	case "object":
 		out = append(out, '{')
-		for i, entry := range decode[[][2]wire.Raw](v.Value) {
+		for i, entry := range wire.Lenient[[][2]wire.Raw](v.Value) {
 			if i > 0 {
 				out = append(out, ',')
 			}
-			out = decode[remoteValue](entry[1]).appendJSON(append(append(out, entry[0]...), ':'))
+			out = wire.Lenient[remoteValue](entry[1]).appendJSON(append(append(out, entry[0]...), ':'))
 		}
 		return append(out, '}')
 	}

@@ -63,7 +63,7 @@ func (b *Browser) start(ctx context.Context, method string, p params) (*Browser,
 	asked := b.root.send("Browser.getVersion", nil)
 	err := b.root.do(ctx, method, p, nil)
 	if err == nil {
-		err = asked.wait(ctx, &version)
+		err = asked.Wait(ctx, &version)
 	}
 	if err != nil {
 		_ = b.Close(ctx)
@@ -136,9 +136,9 @@ func (b *Browser) onEvent(_ *session, method string, raw wire.Raw) {
 	}
 	switch method {
 	case "Target.attachedToTarget":
-		b.onAttached(decode[attachment](raw))
+		b.onAttached(wire.Lenient[attachment](raw))
 	case "Target.detachedFromTarget":
-		b.onDetached(decode[attachment](raw))
+		b.onDetached(wire.Lenient[attachment](raw))
 	case "Browser.downloadWillBegin", "Browser.downloadProgress":
 		b.onDownload(raw)
 	}
@@ -184,7 +184,7 @@ func (b *Browser) onDetached(a attachment) {
 }
 
 func (b *Browser) onDownload(raw wire.Raw) {
-	e := decode[struct {
+	e := wire.Lenient[struct {
 		GUID     string         `json:"guid"`
 		FrameID  driver.FrameID `json:"frameId"`
 		URL      string         `json:"url"`

@@ -31,7 +31,7 @@ type remoteObject struct {
 func (o remoteObject) String() string {
 	switch {
 	case o.Type == "string":
-		return decode[string](o.Value)
+		return wire.Lenient[string](o.Value)
 	case o.Subtype == "error":
 		message, _, _ := strings.Cut(o.Description, "\n    at ")
 		return message
@@ -89,7 +89,7 @@ func (c *browserContext) captured(s *session, method string, raw wire.Raw) drive
 		return consoleMessage(raw)
 	case "Runtime.exceptionThrown":
 		s.releaseLogged()
-		d := decode[struct {
+		d := wire.Lenient[struct {
 			Details exceptionDetails `json:"exceptionDetails"`
 		}](raw).Details
 		if d.URL == "" && len(d.Stack.Frames) > 0 {
@@ -104,7 +104,7 @@ func (c *browserContext) captured(s *session, method string, raw wire.Raw) drive
 }
 
 func consoleMessage(raw wire.Raw) driver.Event {
-	e := decode[struct {
+	e := wire.Lenient[struct {
 		Type  string         `json:"type"`
 		Args  []remoteObject `json:"args"`
 		Stack stackTrace     `json:"stackTrace"`

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/driver/pending"
 	"github.com/drover-browser/drover/internal/wire"
 )
 
@@ -58,15 +59,12 @@ func (e *protocolError) Is(target error) bool {
 	return false
 }
 
-// call is a command that has been sent.
-type call struct {
-	conn    *conn
-	id      int
-	method  string
+type call = pending.Call
+
+// openCall is a call that has no reply yet, with the session whose end fails it.
+type openCall struct {
+	*call
 	session *session
-	done    chan struct{}
-	result  wire.Raw
-	err     error
 }
 
 // conn multiplexes sessions over one transport.
@@ -77,7 +75,7 @@ type conn struct {
 
 	mu       sync.Mutex
 	lastID   int
-	calls    map[int]*call
+	calls    map[int]openCall
 	sessions map[string]*session
 }
 
@@ -95,7 +93,7 @@ type session struct {
 }
 
 func newConn(transport Transport) *conn {
-	return &conn{transport: transport, done: make(chan struct{}), calls: map[int]*call{}, sessions: map[string]*session{}}
+	return &conn{transport: transport, done: make(chan struct{}), calls: map[int]openCall{}, sessions: map[string]*session{}}
 }
 
 func (c *conn) addSession(id string, handle func(s *session, method string, params wire.Raw)) *session {
@@ -119,8 +117,7 @@ func (s *session) end(cause error) {
 	for id, open := range c.calls {
 		if open.session == s {
 			delete(c.calls, id)
-			open.err = cause
-			close(open.done)
+			open.Finish(nil, cause)
 		}
 	}
 }
@@ -167,21 +164,20 @@ func (c *conn) read() {
 func (c *conn) reply(id int, result wire.Raw, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if open := c.calls[id]; open != nil {
+	if open, ok := c.calls[id]; ok {
 		delete(c.calls, id)
-		open.result, open.err = result, err
-		close(open.done)
+		open.Finish(result, err)
 	}
 }
 
 // send writes a command without waiting for its reply. Commands reach the browser in the order sent.
 func (s *session) send(method string, p params) *call {
 	c := s.conn
-	sent := &call{conn: c, method: method, session: s, done: make(chan struct{})}
+	sent := pending.New(method, nil)
 	c.mu.Lock()
 	c.lastID++
-	sent.id = c.lastID
-	c.calls[sent.id] = sent
+	id := c.lastID
+	c.calls[id] = openCall{sent, s}
 	err := s.ended
 	c.mu.Unlock()
 
@@ -192,7 +188,7 @@ func (s *session) send(method string, p params) *call {
 			SessionID string `json:"sessionId,omitempty"`
 			Method    string `json:"method"`
 			Params    params `json:"params,omitempty"`
-		}{sent.id, s.id, method, p})
+		}{id, s.id, method, p})
 	}
 	if err == nil {
 		c.writing.Lock()
@@ -203,46 +199,11 @@ func (s *session) send(method string, p params) *call {
 		c.writing.Unlock()
 	}
 	if err != nil {
-		c.reply(sent.id, nil, err)
+		c.reply(id, nil, err)
 	}
 	return sent
 }
 
-// wait decodes the reply into result, unless that is nil.
-func (c *call) wait(ctx context.Context, result any) error {
-	select {
-	case <-c.done:
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-	if c.err != nil {
-		return fmt.Errorf("%s: %w", c.method, c.err)
-	}
-	if result == nil {
-		return nil
-	}
-	return wire.Unmarshal(c.result, result)
-}
-
 func (s *session) do(ctx context.Context, method string, p params, result any) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	return s.send(method, p).wait(ctx, result)
-}
-
-func waitAll(ctx context.Context, calls []*call) error {
-	for _, sent := range calls {
-		if err := sent.wait(ctx, nil); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// decode reads an event's parameters. One of an unexpected shape reads as empty.
-func decode[T any](raw wire.Raw) T {
-	var value T
-	_ = wire.Unmarshal(raw, &value)
-	return value
+	return pending.Do(ctx, func() *call { return s.send(method, p) }, result)
 }

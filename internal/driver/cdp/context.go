@@ -2,9 +2,9 @@ package cdp
 
 import (
 	"context"
-	"errors"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/driver/pending"
 	"github.com/drover-browser/drover/internal/notify"
 	"github.com/drover-browser/drover/internal/wire"
 )
@@ -39,7 +39,7 @@ func (c *browserContext) NewPage(ctx context.Context) (driver.Page, error) {
 		return nil, err
 	}
 	// Navigating before the domains are enabled can lose the load event.
-	return p, waitAll(ctx, p.setup)
+	return p, pending.WaitAll(ctx, p.setup...)
 }
 
 func (c *browserContext) Pages(ctx context.Context) ([]driver.PageInfo, error) {
@@ -82,10 +82,8 @@ func (c *browserContext) FlushLogs(ctx context.Context) error {
 		for _, t := range targets {
 			calls = append(calls, t.send("Runtime.evaluate", params{"expression": "0"}))
 		}
-		for _, sent := range calls {
-			if err := sent.wait(ctx, nil); err != nil && !errors.Is(err, driver.ErrNoDocument) {
-				return err
-			}
+		if err := pending.WaitAllExcusing(ctx, calls, pending.Gone); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -99,9 +97,9 @@ func (c *browserContext) addWorker(sessionID, tab string) {
 		c.tellRules(target{session: s}, method, raw)
 		switch method {
 		case "Target.attachedToTarget":
-			c.addWorker(decode[attachment](raw).SessionID, tab)
+			c.addWorker(wire.Lenient[attachment](raw).SessionID, tab)
 		case "Target.detachedFromTarget":
-			b.onDetached(decode[attachment](raw))
+			b.onDetached(wire.Lenient[attachment](raw))
 		case "Inspector.targetCrashed": // how a service worker that has stopped is reported
 			b.mu.Update(func() { delete(c.workers, s) })
 		case "Inspector.targetReloadedAfterCrash":

@@ -133,17 +133,12 @@ func (c *browserContext) SetInitScript(ctx context.Context, name, source string)
 			key := [2]string{t.id, name}
 			earlier, t.page.initScripts[key] = t.page.initScripts[key], added
 		})
-		if earlier != nil {
-			var script struct {
-				ID string `json:"identifier"`
-			}
-			select {
-			case <-earlier.done:
-				if earlier.wait(context.Background(), &script) == nil {
-					t.send("Page.removeScriptToEvaluateOnNewDocument", params{"identifier": script.ID})
-				}
-			default: // it stays, and the new one runs after it
-			}
+		var script struct {
+			ID string `json:"identifier"`
+		}
+		// One that has no reply yet stays, and the new one runs after it.
+		if earlier != nil && earlier.Finished() && earlier.Wait(context.Background(), &script) == nil {
+			t.send("Page.removeScriptToEvaluateOnNewDocument", params{"identifier": script.ID})
 		}
 		return []*call{added}
 	}})

@@ -70,7 +70,7 @@ func (p *page) onFrameEvent(s *session, method string, raw wire.Raw) {
 	if !strings.HasPrefix(method, "Page.") && !strings.HasPrefix(method, "Runtime.") {
 		return
 	}
-	e := decode[frameEvent](raw)
+	e := wire.Lenient[frameEvent](raw)
 	// The sink hears first, so that whoever this wakes finds the event delivered.
 	p.browser.mu.Update(func() {
 		p.trackWorlds(s, method, &e)
@@ -158,7 +158,7 @@ func (p *page) trackNavigation(s *session, method string, e *frameEvent) []drive
 
 // onDialogClosed gives up a move through the history that a dismissed beforeunload dialog has stopped.
 func (p *page) onDialogClosed(raw wire.Raw) {
-	accepted := decode[struct {
+	accepted := wire.Lenient[struct {
 		Result bool `json:"result"`
 	}](raw).Result
 	p.browser.mu.Update(func() {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/driver/pending"
 	"github.com/drover-browser/drover/internal/notify"
 	"github.com/drover-browser/drover/internal/wire"
 )
@@ -41,11 +42,11 @@ func (b *Browser) onGuestEvent(method string, raw wire.Raw) bool {
 	g := b.guest
 	switch method {
 	case "Target.targetCreated":
-		b.onTabCreated(decode[attachment](raw).Target)
+		b.onTabCreated(wire.Lenient[attachment](raw).Target)
 	case "Target.targetDestroyed":
-		b.mu.Update(func() { delete(g.tabs, decode[attachment](raw).TargetID) })
+		b.mu.Update(func() { delete(g.tabs, wire.Lenient[attachment](raw).TargetID) })
 	case "Target.attachedToTarget": // Take sets up its own
-		a := decode[attachment](raw)
+		a := wire.Lenient[attachment](raw)
 		if opener := notify.Read(&b.mu, func() *page { return b.openerOf(a.Target.TargetID) }); opener != nil {
 			a.Target.OpenerID = opener.id
 			go opener.context.addPage(a).catchUp(context.Background()) //nolint:errcheck // it ends with the tab
@@ -100,7 +101,7 @@ func (c *browserContext) openBehind(ctx context.Context) (driver.Page, error) {
 func (b *Browser) attach(ctx context.Context, id string) (attachment, error) {
 	a := attachment{Target: targetInfo{TargetID: id, URL: "about:blank"}}
 	// The browser answers this itself. Given up halfway, it would leave a session that nobody ends.
-	err := b.root.send("Target.attachToTarget", params{"targetId": id, "flatten": true}).wait(context.WithoutCancel(ctx), &a)
+	err := b.root.send("Target.attachToTarget", params{"targetId": id, "flatten": true}).Wait(context.WithoutCancel(ctx), &a)
 	if refused := new(protocolError); errors.As(err, &refused) {
 		err = errors.Join(driver.ErrNoTab, refused)
 	}
@@ -187,7 +188,7 @@ func (p *page) catchUp(ctx context.Context) error {
 	if err := p.main.do(ctx, "Page.setLifecycleEventsEnabled", params{"enabled": true}, nil); err != nil {
 		return err
 	}
-	return waitAll(ctx, p.setup)
+	return pending.WaitAll(ctx, p.setup...)
 }
 
 // noteParents records which frame holds which. The caller holds the mutex.
@@ -210,13 +211,10 @@ func (c *browserContext) leave(ctx context.Context) error {
 			calls = append(calls, t.page.letGo())
 		}
 	}
-	for _, sent := range calls {
-		// A refusal is of a tab that has closed meanwhile.
-		if err, refused := sent.wait(ctx, nil), new(protocolError); err != nil && !errors.As(err, &refused) {
-			return err
-		}
-	}
-	return nil
+	return pending.WaitAllExcusing(ctx, calls, func(err error) bool {
+		_, refused := errors.AsType[*protocolError](err) // of a tab that has closed meanwhile
+		return refused
+	})
 }
 
 // CloseTab implements [driver.Guest].

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/driver/pending"
 	"github.com/drover-browser/drover/internal/keys"
 	"github.com/drover-browser/drover/internal/notify"
 	"github.com/drover-browser/drover/internal/wire"
@@ -28,7 +29,7 @@ func (p *page) Input(ctx context.Context, _ driver.FrameID, events ...driver.Inp
 			calls[i] = p.main.send("Input.insertText", params{"text": string(e)})
 		}
 	}
-	return waitAll(ctx, calls)
+	return pending.WaitAll(ctx, calls...)
 }
 
 func mouseEvent(e driver.Mouse) params {
@@ -114,11 +115,11 @@ func (p *page) InterceptFileChooser(ctx context.Context, on bool) error {
 	for _, s := range notify.Read(&p.browser.mu, func() []*session { p.choosing = on; return p.sessions() }) {
 		calls = append(calls, s.send("Page.setInterceptFileChooserDialog", params{"enabled": on}))
 	}
-	return waitAll(ctx, calls)
+	return pending.WaitAll(ctx, calls...)
 }
 
 func (p *page) onFileChooser(s *session, raw wire.Raw) {
-	e := decode[struct {
+	e := wire.Lenient[struct {
 		Mode      string `json:"mode"`
 		BackendID int    `json:"backendNodeId"`
 	}](raw)

@@ -37,7 +37,7 @@ func (c *browserContext) onPaused(t target, method string, raw wire.Raw) {
 	if method != "Fetch.requestPaused" {
 		return
 	}
-	e := decode[struct {
+	e := wire.Lenient[struct {
 		ID        string         `json:"requestId"`
 		NetworkID string         `json:"networkId"`
 		FrameID   driver.FrameID `json:"frameId"`

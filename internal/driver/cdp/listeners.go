@@ -88,7 +88,7 @@ func (p *page) MarkListeners(ctx context.Context, id driver.FrameID, types []str
 	var elements []params
 	for _, sent := range resolving {
 		var resolved resolvedNode
-		if sent.wait(ctx, &resolved) == nil && resolved.Object.ObjectID != "" {
+		if sent.Wait(ctx, &resolved) == nil && resolved.Object.ObjectID != "" {
 			elements = append(elements, resolved.Object.argument())
 		}
 	}
@@ -108,7 +108,7 @@ func (f *frame) ownNodes(ctx context.Context, nodes []int) (own []int) {
 	for i, sent := range resolving {
 		// An object's id is its isolate, its context and its number, joined by dots.
 		var resolved resolvedNode
-		if sent.wait(ctx, &resolved) == nil && strings.Contains(resolved.Object.ObjectID, "."+strconv.Itoa(f.page.id)+".") {
+		if sent.Wait(ctx, &resolved) == nil && strings.Contains(resolved.Object.ObjectID, "."+strconv.Itoa(f.page.id)+".") {
 			own = append(own, nodes[i])
 		}
 	}

@@ -136,7 +136,7 @@ type networkEvent struct {
 }
 
 func (c *browserContext) networkEvent(s *session, name string, raw wire.Raw) driver.Event {
-	e := decode[networkEvent](raw)
+	e := wire.Lenient[networkEvent](raw)
 	switch name {
 	case "requestWillBeSent":
 		c.owners.set(e.ID, s)

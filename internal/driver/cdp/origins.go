@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/driver/pending"
 	"github.com/drover-browser/drover/internal/wire"
 )
 
@@ -69,12 +70,12 @@ func (c *browserContext) VisitOrigins(ctx context.Context, origins []string, vis
 	}
 	committed := make(chan struct{}, 1)
 	s := b.conn.addSession(tab.SessionID, func(s *session, method string, raw wire.Raw) { onScratchEvent(s, method, raw, committed) })
-	if err := waitAll(ctx, []*call{
+	if err := pending.WaitAll(ctx,
 		s.send("Page.enable", nil),
 		s.send("Network.enable", nil),
 		s.send("Network.setBypassServiceWorker", params{"bypass": true}),
 		s.send("Fetch.enable", nil),
-	}); err != nil {
+	); err != nil {
 		return err
 	}
 	for _, origin := range origins {
@@ -94,7 +95,7 @@ func (c *browserContext) VisitOrigins(ctx context.Context, origins []string, vis
 }
 
 func onScratchEvent(s *session, method string, raw wire.Raw, committed chan<- struct{}) {
-	e := decode[struct {
+	e := wire.Lenient[struct {
 		RequestID string `json:"requestId"`
 		Frame     struct {
 			URL string `json:"url"`

@@ -136,9 +136,9 @@ func (p *page) onEvent(s *session, method string, raw wire.Raw) {
 	p.context.tellRules(target{session: s, page: p}, method, raw)
 	switch method {
 	case "Target.attachedToTarget":
-		p.onAttached(s, decode[attachment](raw))
+		p.onAttached(s, wire.Lenient[attachment](raw))
 	case "Target.detachedFromTarget":
-		p.onDetached(s, decode[attachment](raw))
+		p.onDetached(s, wire.Lenient[attachment](raw))
 	case "Inspector.targetCrashed":
 		if s == p.main {
 			p.gone(true)
@@ -146,11 +146,11 @@ func (p *page) onEvent(s *session, method string, raw wire.Raw) {
 			s.end(driver.ErrNoDocument)
 		}
 	case "Runtime.bindingCalled":
-		p.emit(driver.Signal{Payload: decode[struct {
+		p.emit(driver.Signal{Payload: wire.Lenient[struct {
 			Payload string `json:"payload"`
 		}](raw).Payload})
 	case "Page.javascriptDialogOpening":
-		e := decode[struct {
+		e := wire.Lenient[struct {
 			Type    string `json:"type"`
 			Message string `json:"message"`
 			Default string `json:"defaultPrompt"`
@@ -160,7 +160,7 @@ func (p *page) onEvent(s *session, method string, raw wire.Raw) {
 		p.onDialogClosed(raw)
 		p.emit(driver.DialogClosed{})
 	case "Page.windowOpen":
-		p.emit(driver.PopupRequested{URL: decode[frameEvent](raw).URL})
+		p.emit(driver.PopupRequested{URL: wire.Lenient[frameEvent](raw).URL})
 	case "Page.fileChooserOpened":
 		p.onFileChooser(s, raw)
 	default:
@@ -223,14 +223,7 @@ func (p *page) Screenshot(ctx context.Context, clip *driver.Clip) ([]byte, error
 // Probe implements [driver.Interrupter].
 func (p *page) Probe() func() bool {
 	sent := p.main.send("Runtime.getIsolateId", nil)
-	return func() bool {
-		select {
-		case <-sent.done:
-			return false
-		default:
-			return true
-		}
-	}
+	return func() bool { return !sent.Finished() }
 }
 
 // Interrupt implements [driver.Interrupter].

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/driver/pending"
 	"github.com/drover-browser/drover/internal/wire"
 )
 
@@ -49,11 +50,8 @@ func (k *keyring) addTab(t target) []*call {
 		"hasResidentKey": true, "hasUserVerification": true, "isUserVerified": true, "automaticPresenceSimulation": true,
 	}})
 	// The tab's set-up is done only when it has the credentials.
-	stocked := &call{method: added.method, done: make(chan struct{})}
-	go func() {
-		defer close(stocked.done)
-		stocked.err = k.stock(t.session, added)
-	}()
+	stocked := pending.New("WebAuthn.addVirtualAuthenticator", nil)
+	go func() { stocked.Finish(nil, k.stock(t.session, added)) }()
 	return []*call{enabled, stocked}
 }
 
@@ -61,7 +59,7 @@ func (k *keyring) stock(tab *session, added *call) error {
 	var made struct {
 		ID string `json:"authenticatorId"`
 	}
-	err := added.wait(context.Background(), &made) // the tab's end fails it
+	err := added.Wait(context.Background(), &made) // the tab's end fails it
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	maps.DeleteFunc(k.tabs, func(s *session, _ string) bool { return s.hasEnded() })
@@ -87,14 +85,14 @@ func (k *keyring) hear(t target, method string, raw wire.Raw) {
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	changed := decode[credential](raw)
+	changed := wire.Lenient[credential](raw)
 	if deleted {
 		delete(k.credentials, changed.ID)
 	} else {
-		whole := decode[struct {
+		whole := wire.Lenient[struct {
 			Credential wire.Raw `json:"credential"`
 		}](raw).Credential
-		changed = decode[credential](whole)
+		changed = wire.Lenient[credential](whole)
 		changed.whole = whole
 		k.credentials[changed.ID] = changed
 	}
@@ -131,10 +129,5 @@ func (c *browserContext) ClearPasskeys(ctx context.Context) error {
 		}
 	}
 	k.mu.Unlock()
-	for _, sent := range calls {
-		if err := sent.wait(ctx, nil); err != nil && !errors.Is(err, driver.ErrLost) {
-			return err
-		}
-	}
-	return nil
+	return pending.WaitAllExcusing(ctx, calls, func(err error) bool { return errors.Is(err, driver.ErrLost) })
 }

@@ -2,10 +2,9 @@ package cdp
 
 import (
 	"context"
-	"errors"
 	"slices"
 
-	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/driver/pending"
 	"github.com/drover-browser/drover/internal/notify"
 	"github.com/drover-browser/drover/internal/wire"
 )
@@ -55,12 +54,7 @@ func (c *browserContext) setRule(ctx context.Context, r *rule) error {
 			calls = append(calls, r.apply(t)...)
 		}
 	}
-	for _, sent := range calls {
-		if err := sent.wait(ctx, nil); err != nil && !errors.Is(err, driver.ErrNoDocument) {
-			return err
-		}
-	}
-	return nil
+	return pending.WaitAllExcusing(ctx, calls, pending.Gone)
 }
 
 func (c *browserContext) applyRules(t target) (calls []*call) {

@@ -37,7 +37,7 @@ func (p *page) Screencast(show func(driver.Picture)) (stop func()) {
 		if method != "Page.screencastFrame" || t.session != p.main {
 			return
 		}
-		frame := decode[screencastFrame](raw)
+		frame := wire.Lenient[screencastFrame](raw)
 		p.main.send("Page.screencastFrameAck", params{"sessionId": frame.Number})
 		if m := frame.Metadata; m.Scale > 0 && (m != last.Metadata || !bytes.Equal(frame.Data, last.Data)) {
 			last = frame

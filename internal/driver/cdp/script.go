@@ -210,7 +210,7 @@ func (f *frame) lend(ctx context.Context, elements map[string]string) error {
 			return err
 		}
 		var resolved resolvedNode
-		if err := f.resolve(described.BackendID, f.page).wait(ctx, &resolved); err != nil {
+		if err := f.resolve(described.BackendID, f.page).Wait(ctx, &resolved); err != nil {
 			return err
 		}
 		args = append(args, params{"value": name}, resolved.Object.argument())

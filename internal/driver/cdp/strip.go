@@ -36,7 +36,7 @@ func (l tabListing) tabs(ctx context.Context) ([]stripTab, error) {
 	var listed struct {
 		Targets []stripTab `json:"targetInfos"`
 	}
-	err := l.wait(ctx, &listed)
+	err := l.Wait(ctx, &listed)
 	return listed.Targets, err
 }
 
