@@ -2,7 +2,6 @@ package drover_test
 
 import (
 	"bytes"
-	"flag"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -13,14 +12,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/testbed/property"
 )
 
 func TestAStateFileReadsBackHoweverItWasSavedAndNeverInPart(t *testing.T) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
 	path := filepath.Join(t.TempDir(), "state.json")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := rapid.String().Filter(func(s string) bool { return !strings.ContainsRune(s, '\uFFFD') })
 		state := &drover.StorageState{
 			Cookies: []drover.Cookie{{Name: "sid", Value: rapid.StringMatching(`[!-:<-~é]*`).Draw(t, "cookie"), Domain: ".example.com", Path: "/", Expires: -1, SameSite: "Lax"}},

@@ -3,7 +3,6 @@ package conformance_test
 import (
 	"bytes"
 	"compress/zlib"
-	"flag"
 	"html"
 	"io"
 	"regexp"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/drover-browser/drover"
 	"github.com/drover-browser/drover/internal/testbed"
+	"github.com/drover-browser/drover/internal/testbed/property"
 )
 
 func (b *bed) markdown(l drover.Locator, options drover.MarkdownOptions) string {
@@ -69,9 +69,6 @@ func TestMarkdownOfTheArticleAFrameAndASpan(t *testing.T) {
 // Whatever a page's text looks like, a reader of Markdown must get that text back, and no markup that the page did not have.
 func TestTextStaysTextInMarkdown(t *testing.T) {
 	once(t)
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
 	t.Parallel()
 	b := open(t, "")
 	reader := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough))
@@ -88,7 +85,7 @@ func TestTextStaysTextInMarkdown(t *testing.T) {
 	}
 	inline := wrap(wrap(text, "%", "<span>%</span>", "<code>%</code>", "<i>%</i>"), "%", "%<br>", "<b>%</b>", "<s>%</s>", "<a href=/x>%</a>")
 	page := wrap(inline, "<p>%</p>", "<h2>%</h2>", "<ul><li>%</ul>", "<ol><li>%</ol>", "<blockquote>%</blockquote>", "<pre>%</pre>", "<table><tr><th>%<th>b</table>")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		markup := page.Draw(t, "page")
 		b.setBody(markup)
 		markdown := b.markdown(b.Root(), drover.MarkdownOptions{})

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/drover-browser/drover/internal/testbed/property"
 )
 
 func TestPlaces(t *testing.T) {
@@ -42,7 +44,7 @@ func TestPlaces(t *testing.T) {
 }
 
 func TestAPortFileReadsOnlyWithARealPort(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		port, path := rapid.IntRange(-5, 70000).Draw(t, "port"), browserPath+rapid.StringMatching(`(/[0-9a-f-]{1,36})?`).Draw(t, "id")
 		form := rapid.SampledFrom([]string{"%d\n%s", "%d\r\n%s\r\n", "\ufeff%d\n\n%s\n"}).Draw(t, "form")
 		gotPort, gotPath, ok := parsePortFile(fmt.Sprintf(form, port, path))

@@ -2,22 +2,15 @@ package script
 
 import (
 	"errors"
-	"flag"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
-)
 
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
+	"github.com/drover-browser/drover/internal/testbed/property"
+)
 
 func TestScriptsAsPeopleSaveThem(t *testing.T) {
 	const clean = "# Café\n\ncheck #news\n  fill 'a b' \"it's \\\"é\\\"\" ''\nupload e1 C:\\in\\a.txt \\\n  b\\ c\n"
@@ -55,7 +48,7 @@ func TestErrorsNameTheLine(t *testing.T) {
 
 func TestJoinedWordsComeBackWhole(t *testing.T) {
 	word := rapid.OneOf(rapid.String(), rapid.StringMatching(`[a #'"\\\n\t$]{0,8}`)).Filter(func(s string) bool { return !strings.ContainsAny(s, "\r\x00") })
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		first, second := rapid.SliceOfN(word, 1, 5).Draw(t, "first"), rapid.SliceOfN(word, 1, 5).Draw(t, "second")
 		lines, err := Parse(Join(first...) + "\r\n# remark's end\n" + Join(second...))
 		if err != nil || len(lines) != 2 || !slices.Equal(lines[0].Words, first) || !slices.Equal(lines[1].Words, second) {

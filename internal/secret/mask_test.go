@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/drover-browser/drover/internal/secret"
+	"github.com/drover-browser/drover/internal/testbed/property"
 )
 
 func TestOnlyTheSecretChanges(t *testing.T) {
@@ -40,7 +41,7 @@ func TestOnlyTheSecretChanges(t *testing.T) {
 }
 
 func TestAPlantedSecretNeverSurvives(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		name := rapid.SampledFrom([]string{"password", "apiKey", "X-CSRF-Token", "client_secret", "PHPSESSID", "Authorization"}).Draw(t, "name")
 		value := "a" + rapid.String().Draw(t, "before") + "PLANTED" + rapid.String().Draw(t, "after")
 		other := rapid.String().Draw(t, "other")
@@ -60,7 +61,7 @@ func TestAPlantedSecretNeverSurvives(t *testing.T) {
 
 func TestAnyTextIsMaskedWithoutFault(t *testing.T) {
 	pieces := strings.Split(`{|}|[|]|"|\"|\|'|:|=|&|?|#|,| |token|cookie|Bearer |name|value|a|1|://|@|%|%3D|<input |>|<|é|`+"\xff|\r\n|--b", "|")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 40).Draw(t, "pieces"), "")
 		kind := rapid.SampledFrom([]string{"", "text/html", "application/json", "application/x-www-form-urlencoded", "multipart/form-data; boundary=b"}).Draw(t, "kind")
 		for _, out := range []string{secret.Body(kind, text), secret.Text(text), secret.URL(text), secret.URL("http://" + text), secret.Header("cookie", text)} {

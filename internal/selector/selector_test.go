@@ -2,21 +2,14 @@ package selector
 
 import (
 	"errors"
-	"flag"
-	"os"
 	"reflect"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
-)
 
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
+	"github.com/drover-browser/drover/internal/testbed/property"
+)
 
 func TestParse(t *testing.T) {
 	for target, want := range map[string][]Step{
@@ -54,7 +47,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 
 func TestAnyQuotedValueComesBackWhole(t *testing.T) {
 	values := rapid.OneOf(rapid.String(), rapid.StringMatching(`[a "'\\\[\]>=(,]{1,12}`)).Filter(func(s string) bool { return strings.TrimSpace(s) != "" })
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text, name := values.Draw(t, "text"), values.Draw(t, "name")
 		steps, err := Parse("text=" + Quote(text) + " >> role=button[name=" + Quote(name) + "] >> nth=2")
 		if err != nil || len(steps) != 3 || steps[0].Value != text || steps[1].Filters["name"] != name {
@@ -65,7 +58,7 @@ func TestAnyQuotedValueComesBackWhole(t *testing.T) {
 
 func TestAnyInputGivesStepsOrAnError(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"a", "é", " ", ">", ">>", "[", "]", "(", ")", `"`, "'", `\`, "=", ",", "#", ".", ":", "role=link", "text=", "xpath=", "e5", "31"})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		if steps, err := Parse(strings.Join(rapid.SliceOf(pieces).Draw(t, "pieces"), "")); (err == nil) == (len(steps) == 0) {
 			t.Fatalf("got %+v, %v", steps, err)
 		}

@@ -8,10 +8,11 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/drover-browser/drover/internal/selector"
+	"github.com/drover-browser/drover/internal/testbed/property"
 )
 
 func TestWriteIsReadBackWhateverThePageCallsThings(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := rapid.StringOfN(rapid.RuneFrom([]rune(`ab é"'[]()=,>\#`)), 1, 12, -1).Filter(func(s string) bool { return strings.TrimSpace(s) != "" })
 		steps := []selector.Step{
 			{Kind: selector.Role, Value: "row", Filters: map[string]string{"name": text.Draw(t, "name")}},

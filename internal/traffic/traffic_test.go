@@ -7,11 +7,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/testbed/property"
 )
 
 func TestTheRecordStaysWithinItsBounds(t *testing.T) {
 	data := make([]byte, MaxBody)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var r Record
 		some := func() []byte { return data[:rapid.SampledFrom([]int{1, MaxMessage + 1, MaxBody}).Draw(t, "size")] }
 		id := func() string { return strconv.Itoa(rapid.IntRange(0, 9).Draw(t, "id")) }

@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/drover-browser/drover/internal/testbed/property"
 	"github.com/drover-browser/drover/internal/urlmatch"
 )
 
@@ -23,7 +24,7 @@ func TestGlobs(t *testing.T) {
 }
 
 func TestAGlobFitsTheAddressThatItWasCutFrom(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		address := "https://a.test/" + rapid.StringMatching(`[a-c/.+()\[\]$^|?=&\\]{0,20}`).Draw(t, "path")
 		from := rapid.IntRange(len("https://"), len(address)).Draw(t, "from")
 		glob := address[:from] + "**" + address[rapid.IntRange(from, len(address)).Draw(t, "to"):]
@@ -37,7 +38,7 @@ func TestAGlobFitsTheAddressThatItWasCutFrom(t *testing.T) {
 }
 
 func TestAnyGlobIsRefusedOrUsable(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`[a*{},/:?\[\]é ]{0,16}`).Draw(t, "glob")
 		parsed, err := urlmatch.ParseGlob(text)
 		if (err == nil) != (text != "" && pairsUp(text)) {

@@ -8,10 +8,11 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/testbed/property"
 )
 
 func TestADialogsNoteIsPartedFromAnyMessage(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		want := driver.DialogOpened{Type: "prompt", Message: rapid.String().Draw(t, "message"), Default: rapid.String().Draw(t, "default")}
 		signal := rapid.String().Draw(t, "signal")
 		note := strings.Map(func(r rune) rune { return r + tagOffset }, "prompt "+url.PathEscape(want.Default)+" "+url.PathEscape(signal))
