@@ -223,6 +223,33 @@ func TestTakingOver(t *testing.T) {
 	p.run(t, "drover", "click", "#plain")
 }
 
+func TestPicturesAreDrawnInOrder(t *testing.T) {
+	t.Parallel()
+	site := testbed.NewSite()
+	defer site.Close()
+	p := newScratchProject(t)
+	o := openView(t, strings.TrimSpace(p.run(t, "drover", "watch", "--pretty")))
+	// Each picture takes long to decode, so the tab changes while one is on its way.
+	_, err := o.Eval(o.ctx, `const decode = createImageBitmap;
+		Object.assign(window, { decoding: 0, most: 0, async createImageBitmap(blob) {
+			most = Math.max(most, ++decoding);
+			await new Promise((go) => setTimeout(go, 300));
+			return decode(blob).finally(() => decoding--);
+		} })`)
+	o.ok(err)
+	const ticking = `"><p id=n></p><script>setInterval(() => n.textContent++, 100)</script>`
+	p.run(t, "drover", "go", site.Add("/", `<body style="background:red`+ticking))
+	o.sees("0")
+	p.run(t, "drover", "page", "open", site.Add("/next", `<body style="background:blue`+ticking))
+	o.sees("2")
+	p.run(t, "drover", "eval", "document.body.style.background = 'lime'")
+	o.sees("1")
+	most, err := o.Eval(o.ctx, "most")
+	if o.ok(err); string(most) != "1" {
+		t.Fatalf("%s pictures were decoded at once, so an older one could end last and stay", most)
+	}
+}
+
 func TestHandoffOverMCPIsResumed(t *testing.T) {
 	t.Parallel()
 	w := startMCP(t, newScratchProject(t)).initialize("2025-11-25")

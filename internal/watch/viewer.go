@@ -24,7 +24,9 @@ type viewer struct {
 	view   *View
 	socket *websocket.Conn
 	// drawn lets the next picture go, so that a slow link skips pictures instead of falling behind.
-	drawn   chan struct{}
+	drawn chan struct{}
+	// undrawn is set from sending a picture until drawn tells of it. Only the running cast uses it.
+	undrawn bool
 	working sync.WaitGroup
 
 	// What follows is guarded by the view's mutex.
@@ -108,22 +110,30 @@ func (w *viewer) cast(ctx context.Context, page *drover.Page) (stop func()) {
 	casting, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	running.Go(func() {
+		w.awaitDrawn(casting)                                             // the last tab's last picture
 		_ = page.Screencast(casting, func(picture drover.Picture) error { // the state tells of a tab that has gone or cannot be shown
 			message := binary.BigEndian.AppendUint32(nil, math.Float32bits(float32(picture.Width)))
 			message = binary.BigEndian.AppendUint32(message, math.Float32bits(float32(picture.Height)))
 			// A write that is cancelled closes the socket.
 			err := w.socket.Write(ctx, websocket.MessageBinary, append(message, picture.JPEG...))
-			if err == nil {
-				select {
-				case <-w.drawn:
-				case <-casting.Done():
-				}
-			}
+			w.undrawn = err == nil
+			w.awaitDrawn(casting)
 			return err
 		})
 	})
 	return func() {
 		cancel()
 		running.Wait()
+	}
+}
+
+// awaitDrawn keeps to one picture at a time. Of two, the page may finish decoding the older last, and leave that on show.
+func (w *viewer) awaitDrawn(ctx context.Context) {
+	if w.undrawn {
+		select {
+		case <-w.drawn:
+			w.undrawn = false
+		case <-ctx.Done():
+		}
 	}
 }
