@@ -2,145 +2,189 @@ package drover
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/journal"
-	"github.com/drover-browser/drover/internal/secret"
 	"github.com/drover-browser/drover/internal/textfit"
 )
 
-// PageError is an error that a page threw.
-type PageError struct {
-	Message string `json:"message"`
-	File    string `json:"file,omitempty"`
-	Line    int    `json:"line,omitempty"`
+// LogKind says what a log entry is about.
+type LogKind = journal.Kind
+
+// The kinds of entry. LogError covers exceptions, unhandled rejections and console.error.
+const (
+	LogConsole  = journal.Console
+	LogError    = journal.Error
+	LogRequest  = journal.Request
+	LogResponse = journal.Response
+)
+
+// LogEntry is one thing that a page, frame or worker did.
+type LogEntry struct {
+	// Seq counts the context's entries from 1.
+	Seq  int     `json:"seq"`
+	Kind LogKind `json:"kind"`
+	// Level is debug, log, info, warn or error.
+	Level string `json:"level,omitempty"`
+	// Text is the message, or why a request failed.
+	Text   string `json:"text,omitempty"`
+	Method string `json:"method,omitempty"`
+	// URL is the request's address, or with Line where a message came from.
+	URL    string `json:"url,omitempty"`
+	Line   int    `json:"line,omitempty"`
+	Status int    `json:"status,omitempty"`
+	Tab    string `json:"tab,omitempty"`
 }
 
-func (e PageError) String() string {
-	if e.File == "" {
-		return e.Message
+func (e LogEntry) String() string {
+	switch {
+	case e.Kind == LogRequest:
+		return fmt.Sprintf("%d request %s %s", e.Seq, e.Method, e.URL)
+	case e.Kind == LogResponse && e.Text != "":
+		return fmt.Sprintf("%d response %s %s %s", e.Seq, e.Method, e.URL, e.Text)
+	case e.Kind == LogResponse:
+		return fmt.Sprintf("%d response %s %s %d", e.Seq, e.Method, e.URL, e.Status)
+	case e.Kind == LogError:
+		return fmt.Sprintf("%d error %s", e.Seq, PageError{Message: e.Text, File: e.URL, Line: e.Line})
 	}
-	return fmt.Sprintf("%s (%s:%d)", e.Message, e.File, e.Line)
+	return fmt.Sprintf("%d %s %s", e.Seq, e.Level, e.Text)
 }
 
-func pageError(entry journal.Entry) PageError {
-	return PageError{Message: entry.Text, File: entry.URL, Line: entry.Line}
-}
-
-// shown masks and shortens the error.
-func (e PageError) shown(masker *secret.Watch) PageError {
-	return PageError{Message: textfit.Cut(masker.Text(e.Message), 300), File: textfit.Cut(masker.URL(e.File), 200), Line: e.Line}
-}
-
-// showErrors readies the errors that an outcome has taken from the news.
-func (c *Context) showErrors(taken []PageError) {
-	for i, e := range taken {
-		taken[i] = e.shown(c.masker())
+func (c *Context) shownEntry(entry journal.Entry, options []ReadOption) LogEntry {
+	if !reveals(options) {
+		masker := c.masker()
+		entry.Text, entry.URL = masker.Text(entry.Text), masker.URL(entry.URL)
 	}
+	return LogEntry(entry)
 }
 
-// log writes an event to the journal, unmasked. p is nil for what belongs to no tab. The caller holds the mutex.
-func (c *Context) log(p *Page, event driver.Event) {
-	add := func(entry journal.Entry) journal.Entry {
-		entry.Tab = tabID(p)
-		if entry = c.journal.Add(entry); len(c.listeners) > 0 {
-			c.announce(p, entry)
-		}
-		return entry
-	}
-	switch e := event.(type) {
-	case driver.ConsoleMessage:
-		entry := journal.Entry{Kind: journal.Console, Level: e.Level, Text: e.Text, URL: e.URL, Line: e.Line}
-		if e.Level == "error" {
-			entry.Kind = journal.Error
-		}
-		add(entry)
-	case driver.ExceptionThrown:
-		entry := add(journal.Entry{Kind: journal.Error, Level: "error", Text: e.Text, URL: e.URL, Line: e.Line})
-		c.news.Errors = keepFew(c.news.Errors, pageError(entry))
-	case requestStarted:
-		add(journal.Entry{Kind: journal.Request, Method: e.Request.Method, URL: e.Request.URL})
-	case requestAnswered:
-		r := c.requests[e.Request.ID]
-		if r != nil && e.Response.Status >= 400 && !r.endless {
-			c.failures++
-		}
-		if e.Response.Status != 0 {
-			add(journal.Entry{Kind: journal.Response, Method: e.Request.Method, URL: e.Request.URL, Status: e.Response.Status})
-		}
-	case driver.RequestEnded:
-		if x := c.network.record.Latest(e.ID); x != nil && e.Failure != "" && !e.Cancelled {
-			add(journal.Entry{Kind: journal.Response, Method: x.Request.Method, URL: x.Request.URL, Text: x.Outcome()})
-			c.failures++
-		}
-	}
+// LogFilter chooses log entries. The zero value takes all.
+type LogFilter struct {
+	Kinds  []LogKind
+	Levels []string
+	// Contains is looked for in the text and the address, without regard to case.
+	Contains string
+	Tab      string
+	// Since is a cursor: it leaves out the entries up to that number.
+	Since int
+	// Limit keeps the newest, or with FromOldest the oldest, so that the cursor leads to the rest.
+	Limit      int
+	FromOldest bool
 }
 
-func (p *Page) noteLeaving(signal string) {
-	if state, ok := strings.CutPrefix(signal, `{"leaving":`); ok {
-		p.leaving = state == "true}"
-	}
+func (f *LogFilter) takes(e *journal.Entry) bool {
+	return e.Seq > f.Since && (f.Kinds == nil || slices.Contains(f.Kinds, e.Kind)) && (f.Levels == nil || slices.Contains(f.Levels, e.Level)) &&
+		(f.Tab == "" || f.Tab == e.Tab) && (f.Contains == "" || strings.Contains(strings.ToLower(e.Text+"\n"+e.URL), strings.ToLower(f.Contains)))
 }
 
-// noteLeft records it when a document was replaced before it had confirmed its last errors. The caller holds the mutex.
-func (p *Page) noteLeft() {
-	if c := p.context; p.leaving {
-		p.leaving = false
-		c.gapAt = c.journal.Add(journal.Entry{Kind: journal.Console, Level: "warn", Tab: p.id, Text: "drover: " + leftTooSoon}).Seq
-	}
+// Logs is a part of a context's log.
+type Logs struct {
+	Entries []LogEntry
+	// Total counts the entries that the filter chose, before its limit.
+	Total int
+	// Cursor is the Since that gives what comes next.
+	Cursor int
+	// Dropped counts all entries that were evicted, and Missed those after Since, of any kind, that are gone.
+	Dropped, Missed int
+	// Settled is false when a tab did not confirm that all its entries have arrived.
+	Settled bool
 }
 
-const leftTooSoon = "a page was replaced by another site's before it could tell of its last errors"
-
-// flushLogs reports whether logs are captured at all, and whether all so far have arrived.
-func (c *Context) flushLogs(ctx context.Context, patience time.Duration) (capturing, settled bool) {
-	flusher, ok := c.driver.(driver.LogFlusher)
-	if !ok {
-		return false, false
+// logging waits for the entries that are on their way, and checks the cursor.
+func (c *Context) logging(ctx context.Context, name string, since int) (settled bool, err error) {
+	capturing, settled := c.flushLogs(ctx, min(settingsOf(ctx).Timeout, framePatience))
+	if !capturing {
+		return false, explain(name, unsupported("report its logs"))
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	return true, flusher.FlushLogs(ctx) == nil
-}
-
-// ExpectNoErrors fails with [ExpectMismatch] if any tab, frame or worker of the context has thrown
-// an error or called console.error after the log cursor since, which is 0 for the context's start or the last [Context.ClearLogs].
-// It fails with [StateInvalid] when it cannot know.
-func (c *Context) ExpectNoErrors(ctx context.Context, since int) error {
-	capturing, settled := c.flushLogs(ctx, settingsOf(ctx).Timeout)
-	c.readCalls()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	held, lost := c.journal.Errors(since)
-	unknown := func(why, hint string) error {
-		return Errorf(StateInvalid, "expect no-errors: %s, so their absence cannot be confirmed", why).WithHint("%s", hint)
+	if since > c.journal.Cursor() {
+		return false, Errorf(StateInvalid, "%s: the log has only reached %d, not %d", name, c.journal.Cursor(), since).WithHint("use a cursor from this session")
 	}
-	switch {
-	case len(held) > 0:
-		var first []PageError
-		var quoted []string
-		for _, entry := range held[:min(3, len(held))] {
-			shown := pageError(entry).shown(c.network.learn())
-			first, quoted = append(first, shown), append(quoted, textfit.Line(shown.String()))
+	return settled, nil
+}
+
+// Logs lists what the context's tabs, frames and workers have logged, thrown and requested. Credentials are masked unless revealed.
+func (c *Context) Logs(ctx context.Context, filter LogFilter, options ...ReadOption) (logs Logs, err error) {
+	if logs.Settled, err = c.logging(ctx, "logs", filter.Since); err != nil {
+		return logs, err
+	}
+	var held []journal.Entry
+	c.mu.Update(func() {
+		held, logs.Missed = c.journal.After(filter.Since)
+		logs.Cursor, logs.Dropped = c.journal.Cursor(), c.journal.Dropped()
+	})
+	held = slices.DeleteFunc(held, func(e journal.Entry) bool { return !filter.takes(&e) })
+	if logs.Total = len(held); filter.Limit > 0 && len(held) > filter.Limit {
+		if filter.FromOldest {
+			held, logs.Cursor = held[:filter.Limit], held[filter.Limit-1].Seq
 		}
-		c.news.Errors = nil
-		return Errorf(ExpectMismatch, "expect no-errors: found %d: %s", len(held), strings.Join(quoted, "; ")).
-			With("count", len(held)).With("errors", first).WithHint("to look only at what comes next, pass --since %d", c.journal.Cursor())
-	case c.ended != nil:
-		return explain("expect no-errors", c.ended)
-	case !capturing:
-		return unknown("this browser does not report errors", "use Firefox or a browser of the Chromium family")
-	case since > c.journal.Cursor():
-		return unknown(fmt.Sprintf("the log has only reached %d, not %d", c.journal.Cursor(), since), "use a cursor from this session")
-	case lost:
-		return unknown("errors were dropped from the log", fmt.Sprintf("to look only at what comes next, pass --since %d", c.journal.Cursor()))
-	case c.gapAt > since:
-		return unknown(leftTooSoon, fmt.Sprintf("to look only at what comes next, pass --since %d", c.journal.Cursor()))
-	case !settled:
-		return unknown("a tab did not answer, and may hold errors", "answer its dialog or wait until it is idle, then check again")
+		held = held[len(held)-filter.Limit:]
 	}
-	return nil
+	for _, entry := range held {
+		logs.Entries = append(logs.Entries, c.shownEntry(entry, options))
+	}
+	return logs, nil
+}
+
+// WaitLog returns the first entry that the filter chooses, waiting for one if none has arrived.
+func (c *Context) WaitLog(ctx context.Context, filter LogFilter, options ...ReadOption) (LogEntry, error) {
+	timeout := settingsOf(ctx).Timeout
+	waiting, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	// Listening, and not looking again, finds an entry that a flood evicts at once.
+	var found *journal.Entry
+	defer c.listen(func(_ *Page, event driver.Event) {
+		if e, ok := event.(journal.Entry); ok && found == nil && filter.takes(&e) {
+			found = &e
+		}
+	})()
+	if _, err := c.logging(ctx, "logs wait", filter.Since); err != nil {
+		return LogEntry{}, err
+	}
+	missed := 0
+	c.mu.Update(func() {
+		var held []journal.Entry
+		held, missed = c.journal.After(filter.Since)
+		if i := slices.IndexFunc(held, func(e journal.Entry) bool { return filter.takes(&e) }); i >= 0 {
+			found = &held[i]
+		}
+	})
+	var ended error
+	var entry *journal.Entry
+	err := c.mu.Until(waiting, func() bool {
+		entry, ended = found, c.ended
+		return entry != nil || ended != nil
+	})
+	switch {
+	case entry != nil:
+		return c.shownEntry(*entry, options), nil
+	case errors.Is(err, context.DeadlineExceeded):
+		e := Errorf(Timeout, "no entry that fits came in %s", timeout).WithHint("`logs` lists what did; or raise --timeout")
+		if filter.Contains != "" {
+			e.Message = fmt.Sprintf("no entry with %s came in %s", textfit.Quote(textfit.Cut(filter.Contains, 80)), timeout)
+		}
+		if missed > 0 {
+			e.Message += fmt.Sprintf("; %d earlier ones were dropped unseen", missed)
+		}
+		err = e
+	}
+	return LogEntry{}, explain("logs wait", errors.Join(err, ended))
+}
+
+// ClearLogs empties the log, and returns its cursor, which goes on counting. [Context.ExpectNoErrors] then starts from there.
+func (c *Context) ClearLogs(ctx context.Context) (cursor int, err error) {
+	if _, err := c.logging(ctx, "logs clear", 0); err != nil {
+		return 0, err
+	}
+	c.mu.Update(func() {
+		c.journal.Clear()
+		cursor = c.journal.Cursor()
+		c.observed, c.failures, c.news.Errors = cursor, 0, nil
+	})
+	return cursor, nil
 }

@@ -41,15 +41,6 @@ func (m Mouse) Wheel(ctx context.Context, deltaX, deltaY float64) error {
 	return m.send(ctx, "mouse wheel", nil, "", driver.Mouse{Action: driver.Wheel, Delta: driver.Point{deltaX, deltaY}})
 }
 
-type pageMetrics struct {
-	ScrollX    float64 `json:"scrollX"`
-	ScrollY    float64 `json:"scrollY"`
-	Width      float64 `json:"width"`
-	Height     float64 `json:"height"`
-	PageWidth  float64 `json:"pageWidth"`
-	PageHeight float64 `json:"pageHeight"`
-}
-
 func (m Mouse) send(ctx context.Context, name string, to *driver.Point, button string, events ...driver.Mouse) error {
 	p := m.page
 	return p.act(ctx, name, func(op *operation) error {
@@ -101,4 +92,41 @@ func (p *Page) track(to *driver.Point, inFrame driver.Point, button string, even
 		complete = append(complete, event)
 	}
 	return complete
+}
+
+// underPointer follows a point of the tab's viewport into the frames there, for a mouse that would not reach them.
+func (op *operation) underPointer(top *document, at driver.Point) (*document, driver.Point, error) {
+	if _, needed := op.page.driver.(driver.FrameBoundMouse); !needed {
+		return top, at, nil
+	}
+	for d := top; ; {
+		var hit struct {
+			ID    int          `json:"id"`
+			Point driver.Point `json:"point"`
+		}
+		if err := op.callIn(d, "intoFrame", args{"point": at}, &hit); err != nil || hit.ID == 0 {
+			return d, at, err
+		}
+		f, err := op.enter(element{d, hit.ID})
+		if err == nil {
+			d, err = op.call(f, "disarm", nil, nil)
+		}
+		if at = hit.Point; err != nil {
+			return nil, at, err
+		}
+	}
+}
+
+// sendMouse sends the events of one call of [Mouse]. A press by itself may begin a drag, and a release end it.
+func (op *operation) sendMouse(d *document, events []driver.InputEvent) error {
+	send := func() error { return op.input(d, events...) }
+	switch first := events[0].(driver.Mouse); first.Action {
+	case driver.Release:
+		return op.letGo(d, send, &spot{element: element{doc: d}, inFrame: first.InFrame})
+	case driver.Press:
+		if _, err := op.dropping(d, "watch()"); err != nil {
+			return err
+		}
+	}
+	return send()
 }

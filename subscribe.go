@@ -1,12 +1,10 @@
 package drover
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/journal"
-	"github.com/drover-browser/drover/internal/notify"
 	"github.com/drover-browser/drover/internal/traffic"
 )
 
@@ -159,33 +157,3 @@ func (s *subscription) request(e *traffic.Exchange) func() Request {
 	now := e.Copy()
 	return func() Request { return s.context.shown(s.options)(&now) }
 }
-
-// WaitResponse returns the first request that the filter chooses and that has ended, with its bodies, waiting for one if
-// need be. To pass over earlier ones, set the filter's After to [Context.LastRequest] before the action. Grep does not apply.
-func (c *Context) WaitResponse(ctx context.Context, filter RequestFilter, options ...ReadOption) (Request, error) {
-	if err := c.recording(ctx, "wait for a response"); err != nil {
-		return Request{}, err
-	}
-	timeout := settingsOf(ctx).Timeout
-	waiting, cancel := context.WithTimeoutCause(ctx, timeout,
-		Errorf(Timeout, "no request that fits had ended after %s", timeout).WithHint("`net list` shows those that were made"))
-	defer cancel()
-	var id int
-	var ended error
-	err := c.mu.Until(waiting, func() bool {
-		for _, e := range c.network.record.After(filter.After) {
-			if id == 0 && !e.Ended.IsZero() && filter.takes(e) {
-				id = e.ID
-			}
-		}
-		ended = c.ended
-		return id != 0 || ended != nil
-	})
-	if id == 0 {
-		return Request{}, explain("wait for a response", cmp.Or(err, ended))
-	}
-	return c.Request(ctx, id, options...)
-}
-
-// LastRequest returns the id of the context's newest request, or 0.
-func (c *Context) LastRequest() int { return notify.Read(&c.mu, c.network.record.LastID) }

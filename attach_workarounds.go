@@ -8,7 +8,7 @@ import (
 	"github.com/drover-browser/drover/internal/notify"
 )
 
-// What a browser needs that lacks drover's launch switches.
+// An attached browser lacks drover's launch switches, and these make up for them.
 
 // awaitInput waits until the browser passes input on to the tab's document.
 func (op *operation) awaitInput() error {

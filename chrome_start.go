@@ -3,14 +3,12 @@ package drover
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -20,7 +18,6 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/drover-browser/drover/internal/devtools"
-	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/files"
 	"github.com/drover-browser/drover/internal/launch"
 )
@@ -82,16 +79,6 @@ func StartChrome(ctx context.Context, options StartOptions) (chrome Chrome, reus
 	}
 	chrome, err = startLasting(ctx, options, dir)
 	return chrome, false, err
-}
-
-func (o LaunchOptions) checkProfile() error {
-	switch {
-	case o.Profile == "":
-		return Errorf(InvalidArgument, "a browser that lasts needs a profile").WithHint("name a folder as its Profile")
-	case o.Remote != "" || !slices.Contains([]string{"", "chrome", "chromium", "edge"}, o.Browser):
-		return Errorf(Unsupported, "only a browser of the Chromium family on this machine can keep a profile").WithHint("use `state save` and `state load` to keep a login")
-	}
-	return nil
 }
 
 func startLasting(ctx context.Context, options StartOptions, records string) (Chrome, error) {
@@ -199,40 +186,4 @@ func (c Chrome) Stop(ctx context.Context) error {
 		}
 		return nil
 	})
-}
-
-// NewApp opens a blank window without tabs or an address bar, in a browser that [StartChrome] started.
-func (c *Context) NewApp(ctx context.Context) (page *Page, err error) {
-	chrome := c.browser.chrome
-	if chrome.Started == nil {
-		return nil, Errorf(Unsupported, "only a browser that drover started can open an app window").WithHint("`app` with a free --port starts one")
-	}
-	if !chrome.Started.Headed {
-		return c.NewPage(ctx) // it has no tabs or address bar to leave out
-	}
-	var id string
-	err = bounded(ctx, "open an app window", func(ctx context.Context) error {
-		// The protocol cannot open one. A second start on the profile hands its switches to the first, and exits.
-		mark := driver.BlankApp + rand.Text()
-		args := launch.ChromiumArgs(launch.Installed{}, chrome.Profile, chrome.Started.Headed, chrome.Started.Args)
-		second := exec.CommandContext(ctx, chrome.Started.Path, append(args, "--app="+mark)...)
-		second.Env = append(os.Environ(), chrome.Started.Env...)
-		if err := second.Run(); err != nil && ctx.Err() == nil {
-			return Errorf(Unsupported, "the browser did not open one: %w", err).WithHint("`browser stop`, then `app URL --headed`")
-		}
-		for {
-			listed, err := c.driver.Pages(ctx)
-			if i := slices.IndexFunc(listed, func(info driver.PageInfo) bool { return info.URL == mark }); i >= 0 {
-				id = c.tabID(listed[i].ID)
-				return nil
-			}
-			if err = cmp.Or(err, sleep(ctx, 20*time.Millisecond)); err != nil {
-				return err
-			}
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	return c.Take(ctx, id)
 }

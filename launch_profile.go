@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 
 	"github.com/drover-browser/drover/internal/devtools"
 	"github.com/drover-browser/drover/internal/driver/cdp"
@@ -87,4 +88,14 @@ func (b *Browser) claimProfile() (release func(), err error) {
 		holder = "another context"
 	}
 	return nil, profileInUse(Errorf(StateInvalid, "the profile %s is in use by %s", b.info.Profile, holder))
+}
+
+func (o LaunchOptions) checkProfile() error {
+	switch {
+	case o.Profile == "":
+		return Errorf(InvalidArgument, "a browser that lasts needs a profile").WithHint("name a folder as its Profile")
+	case o.Remote != "" || !slices.Contains([]string{"", "chrome", "chromium", "edge"}, o.Browser):
+		return Errorf(Unsupported, "only a browser of the Chromium family on this machine can keep a profile").WithHint("use `state save` and `state load` to keep a login")
+	}
+	return nil
 }

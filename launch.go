@@ -1,0 +1,123 @@
+package drover
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/drover-browser/drover/internal/driver/cdp"
+	"github.com/drover-browser/drover/internal/launch"
+	"github.com/drover-browser/drover/internal/outside"
+)
+
+// LaunchOptions choose the browser. The zero value is the fastest installed one, headless.
+type LaunchOptions struct {
+	// Browser is "chrome", "chromium", "edge", "firefox", "webkit" or "safari".
+	Browser string `json:"browser,omitempty"`
+	// Path names the binary. The default is $DROVER_BROWSER_PATH.
+	Path   string `json:"path,omitempty"`
+	Headed bool   `json:"headed,omitempty"`
+	// Args are more switches for the browser, after those in $DROVER_BROWSER_ARGS.
+	Args []string `json:"args,omitempty"`
+	// Env adds to the browser's environment, in the form KEY=value.
+	Env []string `json:"env,omitempty"`
+	// Remote is the address of a browser that runs elsewhere: a Selenium Grid or another WebDriver server
+	// (http or https), or a CDP or BiDi socket (ws or wss). Path and Env do not apply to it.
+	Remote string `json:"remote,omitempty"`
+	// Profile is a folder that keeps the browser's cookies and storage between runs, for one browser at a time.
+	// Such a browser has one context at a time, which is the profile.
+	Profile string `json:"profile,omitempty"`
+}
+
+const launchTimeout = 30 * time.Second
+
+// Launch starts a browser with a temporary profile. ctx bounds the start, not the browser's life.
+// The browser ends with this process, however that ends.
+func Launch(ctx context.Context, options LaunchOptions) (*Browser, error) {
+	timeout := launchTimeout
+	if options.Remote != "" {
+		timeout = remoteTimeout
+	} else if options.Browser == "firefox" {
+		timeout *= 3 // it does far more than Chromium before it answers
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	options.Path = cmp.Or(options.Path, os.Getenv("DROVER_BROWSER_PATH"))
+	options.Args = append(strings.Fields(os.Getenv("DROVER_BROWSER_ARGS")), options.Args...)
+	if options.Browser == "" && launch.IsFirefox(options.Path) {
+		options.Browser = "firefox"
+	}
+
+	var start func(context.Context, *Browser, LaunchOptions) error
+	switch options.Browser {
+	case "", "chrome", "chromium", "edge":
+		start = startChromium
+	case "firefox":
+		start = startFirefox
+	case "safari", "webkit":
+		start = startClassic
+	default:
+		return nil, Errorf(InvalidArgument, "unknown browser %q", options.Browser).WithHint("use chrome, chromium, edge, firefox, webkit or safari")
+	}
+	if options.Remote != "" {
+		start = startRemote
+	}
+	if options.Profile != "" {
+		if err := options.checkProfile(); err != nil {
+			return nil, err
+		}
+		start = startOnProfile
+	}
+	return newBrowser(func(b *Browser) error {
+		b.route = outside.RouteOf(options.Args)
+		return start(ctx, b, options)
+	})
+}
+
+func startChromium(ctx context.Context, b *Browser, options LaunchOptions) error {
+	found, err := launch.Find(options.Browser, options.Path, options.Headed)
+	if err != nil {
+		return Errorf(BrowserNotFound, "%w", err).WithHint("%s", launch.InstallAdvice(options.Browser, options.Headed))
+	}
+	args := launch.ChromiumArgs(found, filepath.Join(b.scratch.Dir, "profile"), options.Headed, options.Args)
+	_, err = b.runChromium(ctx, found, args, options)
+	return err
+}
+
+func (b *Browser) runChromium(ctx context.Context, found launch.Installed, args []string, options LaunchOptions) (*launch.Process, error) {
+	process, err := launch.StartPiped(found.Path, append(args, "--no-startup-window"), options.Env, b.scratch)
+	if err != nil {
+		return nil, Errorf(BrowserNotFound, "%w", err).WithHint("run `drover doctor`")
+	}
+	connected, err := cdp.Connect(ctx, cdp.NewPipe(process.FromBrowser, process.ToBrowser))
+	b.stop = func() {
+		_ = errors.Join(process.FromBrowser.Close(), process.ToBrowser.Close()) // Close may have come first
+		process.Kill()
+	}
+	if err != nil {
+		return nil, startFailure(ctx, found.Path, process.LastWords())
+	}
+	b.driver = connected
+	b.info = BrowserInfo{Name: found.Name, Version: connected.Version(), Path: found.Path, Headed: options.Headed, PID: process.PID()}
+	return process, nil
+}
+
+// startFailure explains a browser that ran but never answered.
+func startFailure(ctx context.Context, path, lastWords string) error {
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return Errorf(Cancelled, "the browser's start was cancelled: %w", ctx.Err())
+	}
+	failure := Errorf(BrowserLost, "%s did not start: %s", path, cmp.Or(lastWords, "it gave no answer")).WithHint("run `drover doctor`")
+	switch {
+	case strings.Contains(lastWords, "sandbox"):
+		return failure.WithHint("the browser's sandbox needs user namespaces or its setuid helper (Debian: chromium-sandbox); " +
+			"in a container that allows neither, pass --browser-arg=--no-sandbox")
+	case strings.Contains(lastWords, "DISPLAY"):
+		return failure.WithHint("a headed browser needs a display: set DISPLAY, or leave out --headed")
+	}
+	return failure
+}
