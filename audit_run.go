@@ -156,13 +156,13 @@ func (a *auditor) enter(owner element) (d *document, err error) {
 }
 
 func (a *auditor) describe(f finding, top *audited) (Violation, error) {
-	v := Violation{ID: f.ID, Impact: f.Impact, WCAG: criteria(f.Tags), Help: f.Help, Count: len(f.Nodes)}
+	v := Violation{ID: f.ID, Impact: f.Impact, WCAG: axe.Criteria(f.Tags), Help: f.Help, Count: len(f.Nodes)}
 	v.HelpURL, _, _ = strings.Cut(f.HelpURL, "?")
 	// The nodes of one document are looked up together.
 	var documents []*document
 	selectors, places := map[*document][]string{}, map[*document][]int{}
 	for i, node := range firstOf(f.Nodes, a.options.MaxNodes) {
-		v.Nodes = append(v.Nodes, AuditNode{Fix: textfit.Cut(fixOf(node.Fix), 400)})
+		v.Nodes = append(v.Nodes, AuditNode{Fix: textfit.Cut(axe.Fix(node.Fix), 400)})
 		in, last := top, len(node.Path)-1
 		for step := 0; step < last && in != nil; step++ {
 			in = in.frames[node.Path[step]]
@@ -190,28 +190,4 @@ func (a *auditor) describe(f finding, top *audited) (Violation, error) {
 		}
 	}
 	return v, nil
-}
-
-// fixOf puts axe-core's reasons on one line. Where mending any one will do, the first is the usual way.
-func fixOf(summary string) string {
-	var reasons []string
-	for group := range strings.SplitSeq(summary, "\n\n") {
-		lines := strings.Split(group, "\n  ")
-		if strings.HasPrefix(lines[0], "Fix any") {
-			lines = firstOf(lines, 2)
-		}
-		reasons = append(reasons, lines[1:]...)
-	}
-	return strings.Join(reasons, "; ")
-}
-
-// criteria turns tags such as wcag1412 into 1.4.12.
-func criteria(tags []string) []string {
-	found := []string{}
-	for _, tag := range tags {
-		if digits, ok := strings.CutPrefix(tag, "wcag"); ok && len(digits) >= 3 && strings.Trim(digits, "0123456789") == "" {
-			found = append(found, digits[:1]+"."+digits[1:2]+"."+digits[2:])
-		}
-	}
-	return found
 }

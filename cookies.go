@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net"
 	"net/url"
 	"slices"
 	"strings"
-	"time"
-	"unicode"
 
+	"github.com/drover-browser/drover/internal/cookie"
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/textfit"
 )
@@ -37,23 +35,13 @@ type Cookie struct {
 	CrossSiteAncestor *bool `json:"_crHasCrossSiteAncestor,omitempty"`
 }
 
-// Browsers keep no cookie whose name and value are longer than this together.
-const maxCookieBytes = 4096
-
 // Cookies returns the context's cookies with their values, in the order of domain, path and name.
 // With URLs it returns those that a request to one of them would carry; a bare domain
 // stands for every address of that domain and its subdomains.
 func (c *Context) Cookies(ctx context.Context, urls ...string) (cookies []Cookie, err error) {
 	err = c.withJar(ctx, "cookies", func(ctx context.Context, jar driver.CookieJar) error {
-		wanted, err := cookieFilter(urls)
-		if err == nil {
-			err = checkSight(ctx, jar, urls)
-		}
-		if err != nil {
-			return err
-		}
-		held, err := jar.Cookies(ctx)
-		cookies = publicCookies(slices.DeleteFunc(held, func(k driver.Cookie) bool { return !wanted(k) }))
+		held, err := cookiesFor(ctx, jar, urls)
+		cookies = publicCookies(held)
 		return err
 	})
 	return cookies, err
@@ -79,18 +67,11 @@ func (c *Context) ClearCookies(ctx context.Context, name string, urls ...string)
 		if err := c.spareThePerson("sign them out of every site", "name the site, as in `cookies clear example.com`"); err != nil && len(urls) == 0 {
 			return err
 		}
-		wanted, err := cookieFilter(urls)
-		if err == nil {
-			err = checkSight(ctx, jar, urls)
-		}
+		held, err := cookiesFor(ctx, jar, urls)
 		if err != nil {
 			return err
 		}
-		held, err := jar.Cookies(ctx)
-		if err != nil {
-			return err
-		}
-		held = slices.DeleteFunc(held, func(k driver.Cookie) bool { return !wanted(k) || name != "" && k.Name != name })
+		held = slices.DeleteFunc(held, func(k driver.Cookie) bool { return name != "" && k.Name != name })
 		cleared = len(held)
 		return jar.DeleteCookies(ctx, held)
 	})
@@ -105,6 +86,19 @@ func (c *Context) withJar(ctx context.Context, name string, call func(context.Co
 		}
 		return call(ctx, jar)
 	})
+}
+
+// cookiesFor returns the jar's cookies that go to one of the places, or all if there are none.
+func cookiesFor(ctx context.Context, jar driver.CookieJar, places []string) ([]driver.Cookie, error) {
+	wanted, err := cookieFilter(places)
+	if err == nil {
+		err = checkSight(ctx, jar, places)
+	}
+	if err != nil {
+		return nil, err
+	}
+	held, err := jar.Cookies(ctx)
+	return slices.DeleteFunc(held, func(k driver.Cookie) bool { return !wanted(k) }), err
 }
 
 func publicCookies(held []driver.Cookie) []Cookie {
@@ -127,43 +121,15 @@ func publicCookies(held []driver.Cookie) []Cookie {
 func cookieFilter(places []string) (func(driver.Cookie) bool, error) {
 	var tests []func(driver.Cookie) bool
 	for _, place := range places {
-		isURL, address := strings.Contains(place, "://"), place
-		if !isURL {
-			address = "http://" + strings.TrimPrefix(place, ".")
-		}
-		u, err := url.Parse(address)
-		if err != nil || u.Hostname() == "" {
+		test, ok := cookie.For(place)
+		if !ok {
 			return nil, Errorf(InvalidArgument, "%s is neither an address nor a domain", shownURL(place)).WithHint("give one like https://example.com/app or example.com")
 		}
-		tests = append(tests, func(k driver.Cookie) bool {
-			if isURL {
-				return goesTo(k, u)
-			}
-			return goesToHost(k, u) || strings.HasSuffix(k.Domain, "."+cookieHost(u))
-		})
+		tests = append(tests, test)
 	}
 	return func(k driver.Cookie) bool {
 		return len(tests) == 0 || slices.ContainsFunc(tests, func(test func(driver.Cookie) bool) bool { return test(k) })
 	}, nil
-}
-
-// cookieHost is an address's host as a cookie names it, with the brackets of an IPv6 address.
-func cookieHost(u *url.URL) string {
-	return strings.ToLower(strings.TrimSuffix(u.Host, ":"+u.Port()))
-}
-
-func goesToHost(k driver.Cookie, u *url.URL) bool {
-	host := cookieHost(u)
-	return k.Domain == host || strings.HasPrefix(k.Domain, ".") && strings.HasSuffix("."+host, k.Domain)
-}
-
-// goesTo follows RFC 6265, section 5.4. As in browsers, loopback counts as secure.
-func goesTo(k driver.Cookie, u *url.URL) bool {
-	path := cmp.Or(u.EscapedPath(), "/")
-	onPath := path == k.Path || strings.HasPrefix(path, strings.TrimSuffix(k.Path, "/")+"/")
-	secure := u.Scheme == "https" || u.Scheme == "wss" ||
-		strings.HasSuffix("."+cookieHost(u), ".localhost") || net.ParseIP(u.Hostname()).IsLoopback()
-	return goesToHost(k, u) && onPath && (secure || !k.Secure)
 }
 
 func checkCookies(cookies []Cookie) ([]driver.Cookie, error) {
@@ -175,9 +141,9 @@ func checkCookies(cookies []Cookie) ([]driver.Cookie, error) {
 			CrossSiteAncestor: given.Partition != "" && (given.CrossSiteAncestor == nil || *given.CrossSiteAncestor),
 		}
 		if u, err := url.Parse(given.URL); err == nil && k.Domain == "" {
-			k.Domain, k.Secure = cookieHost(u), k.Secure || u.Scheme == "https"
+			k.Domain, k.Secure = cookie.Host(u), k.Secure || u.Scheme == "https"
 		}
-		if fault := cookieFault(k); fault != "" {
+		if fault := cookie.Fault(k); fault != "" {
 			return nil, Errorf(InvalidArgument, "the cookie %q %s", textfit.Cut(k.Name, 80), fault).WithHint("mend or remove that cookie; nothing was changed")
 		}
 		checked[i] = k
@@ -185,60 +151,8 @@ func checkCookies(cookies []Cookie) ([]driver.Cookie, error) {
 	return checked, nil
 }
 
-func cookieFault(k driver.Cookie) string {
-	unfit := func(r rune) bool { return r == ';' || r <= unicode.MaxASCII && unicode.IsControl(r) }
-	lower := strings.ToLower(k.Name)
-	switch {
-	case k.Name == "" && k.Value == "":
-		return "has neither a name nor a value"
-	case strings.ContainsFunc(k.Name+k.Value+k.Path, unfit) || strings.Contains(k.Name, "="):
-		return "holds a semicolon or a control character, or has = in its name"
-	case len(k.Name)+len(k.Value) > maxCookieBytes:
-		return "is longer than the 4096 bytes that browsers keep"
-	case strings.Trim(k.Domain, ".") == "" || strings.ContainsAny(k.Domain, "/ ;"):
-		return "has no valid domain"
-	case !strings.HasPrefix(k.Path, "/"):
-		return "has a path that does not begin with /"
-	case k.Expires < 0 && k.Expires != -1:
-		return "has a negative expiry"
-	case !slices.Contains([]string{"", "Strict", "Lax", "None"}, k.SameSite):
-		return "has a sameSite other than Strict, Lax or None"
-	case !k.Secure && (k.Partition != "" || strings.HasPrefix(lower, "__secure-") || strings.HasPrefix(lower, "__host-")):
-		return "must be secure, for its prefix or its partition"
-	case strings.HasPrefix(lower, "__host-") && (k.Path != "/" || strings.HasPrefix(k.Domain, ".")):
-		return "must have the path / and no subdomains, for its prefix"
-	}
-	return ""
-}
-
-type cookieID struct {
-	name, domain, path, partition string
-	crossSiteAncestor             bool
-}
-
-func idOf(k driver.Cookie) cookieID {
-	// Browsers drop the dot before a host that can have no subdomains.
-	domain := k.Domain
-	if bare := strings.TrimPrefix(domain, "."); !strings.Contains(bare, ".") || net.ParseIP(bare) != nil {
-		domain = bare
-	}
-	return cookieID{k.Name, domain, k.Path, k.Partition, k.CrossSiteAncestor}
-}
-
-func indexCookies(cookies []driver.Cookie) map[cookieID]driver.Cookie {
-	index := make(map[cookieID]driver.Cookie, len(cookies))
-	for _, k := range cookies {
-		index[idOf(k)] = k
-	}
-	return index
-}
-
 // Expired reports whether the cookie's time has passed.
-func (k Cookie) Expired() bool {
-	return k.Expires > 0 && k.Expires <= float64(time.Now().UnixMilli())/1000
-}
-
-func expired(k driver.Cookie) bool { return Cookie{Expires: k.Expires}.Expired() }
+func (k Cookie) Expired() bool { return cookie.Expired(k.Expires) }
 
 // putCookies sets all of the cookies or none, and deletes those that they supersede. undo puts back what was there.
 func putCookies(ctx context.Context, jar driver.CookieJar, cookies []driver.Cookie, superseded func(driver.Cookie) bool) (undo func() error, err error) {
@@ -249,15 +163,15 @@ func putCookies(ctx context.Context, jar driver.CookieJar, cookies []driver.Cook
 	if err != nil {
 		return nil, err
 	}
-	wanted := indexCookies(cookies)
-	touched := func(k driver.Cookie) bool { _, named := wanted[idOf(k)]; return named || superseded(k) }
+	wanted := cookie.Index(cookies)
+	touched := func(k driver.Cookie) bool { _, named := wanted[cookie.IDOf(k)]; return named || superseded(k) }
 	replace := func(ctx context.Context, with []driver.Cookie) error {
 		held, err := jar.Cookies(ctx)
 		if err == nil {
 			err = jar.DeleteCookies(ctx, slices.DeleteFunc(held, func(k driver.Cookie) bool { return !touched(k) }))
 		}
 		if err == nil {
-			err = jar.SetCookies(ctx, slices.DeleteFunc(slices.Clone(with), func(k driver.Cookie) bool { return expired(k) || !touched(k) }))
+			err = jar.SetCookies(ctx, slices.DeleteFunc(slices.Clone(with), func(k driver.Cookie) bool { return cookie.Expired(k.Expires) || !touched(k) }))
 		}
 		return err
 	}
@@ -307,7 +221,7 @@ func checkReach(ctx context.Context, jar driver.CookieJar, cookies []driver.Cook
 	}
 	u, err := url.Parse(shown)
 	for _, k := range cookies {
-		if err != nil || !goesToHost(k, u) || k.Partition != "" {
+		if err != nil || !cookie.GoesToHost(k, u) || k.Partition != "" {
 			return Errorf(Unsupported, "this browser sets only plain cookies of the page that it shows, and %q is for %s", k.Name, k.Domain).
 				WithHint("`go` to that site first, or use Chromium or Firefox; nothing was changed")
 		}
@@ -315,14 +229,14 @@ func checkReach(ctx context.Context, jar driver.CookieJar, cookies []driver.Cook
 	return nil
 }
 
-func checkTaken(ctx context.Context, jar driver.CookieJar, wanted map[cookieID]driver.Cookie) error {
+func checkTaken(ctx context.Context, jar driver.CookieJar, wanted map[cookie.ID]driver.Cookie) error {
 	held, err := jar.Cookies(ctx)
 	if err != nil {
 		return err
 	}
-	taken := indexCookies(held)
+	taken := cookie.Index(held)
 	for id, k := range wanted {
-		if got, ok := taken[id]; !expired(k) && (!ok || got.Value != k.Value) {
+		if got, ok := taken[id]; !cookie.Expired(k.Expires) && (!ok || got.Value != k.Value) {
 			return Errorf(InvalidArgument, "the browser did not take the cookie %q for %s", k.Name, k.Domain).
 				WithHint("a cookie with sameSite None must be secure, and a site can hold about 150; nothing was changed")
 		}

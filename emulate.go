@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/drover-browser/drover/internal/device"
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/textfit"
 )
@@ -37,6 +38,9 @@ type Emulation struct {
 	// until the next [Page.Go], and from then on at that one's alone.
 	Credentials string
 }
+
+// Devices lists the names that [Emulation.Device] takes. Case, spaces and hyphens do not matter.
+func Devices() []string { return device.Names() }
 
 // Position is a place on Earth, in degrees.
 type Position struct{ Latitude, Longitude float64 }
@@ -77,7 +81,7 @@ func (e Emulation) Check() error {
 		return Errorf(InvalidArgument, "%s is not %s", textfit.Quote(textfit.Cut(value, 60)), what).WithHint("%s", example)
 	}
 	fits := func(pattern, value string) bool { return value == "" || regexp.MustCompile(pattern).MatchString(value) }
-	switch _, known := findDevice(e.Device); {
+	switch _, known := device.Find(e.Device); {
 	case e.Device != "" && !known:
 		return invalid("a known device", e.Device, "use one of "+strings.Join(Devices(), ", "))
 	case e.Viewport != Viewport{} && min(e.Viewport.Width, e.Viewport.Height) < 1:
@@ -101,13 +105,13 @@ func (e Emulation) Check() error {
 }
 
 func (e Emulation) forDriver(version string) driver.Emulation {
-	d, _ := findDevice(e.Device)
+	d, _ := device.Find(e.Device)
 	to := driver.Emulation{
-		Screen: d.screen, UserAgent: cmp.Or(e.UserAgent, d.userAgent(version)), Locale: e.Locale, Timezone: e.Timezone,
+		Screen: d.Screen, UserAgent: cmp.Or(e.UserAgent, d.UserAgent(version)), Locale: e.Locale, Timezone: e.Timezone,
 		ColorScheme: e.ColorScheme, ReducedMotion: e.ReducedMotion, Position: (*driver.Position)(e.Position),
 		Offline: e.Offline != nil && *e.Offline, Permissions: slices.Clone(e.Permissions),
 	}
-	to.Screen.Size = cmp.Or(driver.Size(e.Viewport), d.screen.Size)
+	to.Screen.Size = cmp.Or(driver.Size(e.Viewport), d.Screen.Size)
 	if e.Position != nil {
 		to.Permissions = append(to.Permissions, "geolocation")
 	}

@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"github.com/drover-browser/drover/internal/notify"
+	"github.com/drover-browser/drover/internal/urlmatch"
 )
 
 // extraHeaders is what emulation adds to requests. A browser's own setting would send it to every
@@ -35,7 +36,7 @@ func (c *Context) setExtraHeaders(ctx context.Context, was, to Emulation) error 
 		before = *x
 		open := map[string]bool{}
 		for _, p := range c.pages {
-			open[originOf(p.main.url)] = true
+			open[urlmatch.Origin(p.main.url)] = true
 		}
 		if to.Credentials != was.Credentials {
 			x.authorization, x.trusted, x.settled = "", maps.Clone(open), false
@@ -60,11 +61,11 @@ func (c *Context) noteDestination(address string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	x := &c.staging.extras
-	if !x.inUse() || originOf(address) == "" {
+	if !x.inUse() || urlmatch.Origin(address) == "" {
 		return
 	}
-	if x.sites[originOf(address)] = true; x.authorization != "" && !x.settled {
-		x.trusted, x.settled = map[string]bool{originOf(address): true}, true
+	if x.sites[urlmatch.Origin(address)] = true; x.authorization != "" && !x.settled {
+		x.trusted, x.settled = map[string]bool{urlmatch.Origin(address): true}, true
 	}
 }
 
@@ -72,7 +73,7 @@ func (c *Context) noteDestination(address string) {
 func (c *Context) withExtraHeaders(request Request, reply Reply) Reply {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	x, site := &c.staging.extras, originOf(request.URL)
+	x, site := &c.staging.extras, urlmatch.Origin(request.URL)
 	if reply.Block || reply.Status != 0 || !x.inUse() || site == "" || (!x.sites[site] && !x.trusted[site]) {
 		return reply
 	}

@@ -2,7 +2,6 @@ package drover
 
 import (
 	"context"
-	"strings"
 
 	"github.com/drover-browser/drover/internal/secret"
 )
@@ -20,17 +19,7 @@ func (l Locator) ReadMarkdown(ctx context.Context, options MarkdownOptions, how 
 	with := options.args()
 	with["main"] = options.Main
 	if err = l.read(ctx, "md", "markdown", with, &markdown); !reveals(how) {
-		markdown.Text = maskLinks(markdown.Text)
+		markdown.Text = secret.MarkdownLinks(markdown.Text)
 	}
 	return markdown, err
-}
-
-func maskLinks(markdown string) string {
-	const opening = "](http"
-	parts := strings.Split(markdown, opening)
-	for i := 1; i < len(parts); i++ {
-		address, _, _ := strings.Cut(parts[i], ")")
-		parts[i] = strings.TrimPrefix(secret.URL("http"+address), "http") + parts[i][len(address):]
-	}
-	return strings.Join(parts, opening)
 }

@@ -4,27 +4,16 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/notify"
+	"github.com/drover-browser/drover/internal/urlmatch"
 )
-
-// originOf gives the origin of a web address as a page's location.origin does, and "" for any other address.
-func originOf(address string) string {
-	u, err := url.Parse(address)
-	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return ""
-	}
-	usual := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
-	return u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), usual)
-}
 
 // noteOrigin remembers that an address's origin may have storage. The caller holds the mutex.
 func (c *Context) noteOrigin(address string) {
-	if origin := originOf(address); origin != "" {
+	if origin := urlmatch.Origin(address); origin != "" {
 		if c.origins == nil {
 			c.origins = map[string]bool{}
 		}
@@ -47,7 +36,7 @@ func (c *Context) knownOrigins() []string {
 func (c *Context) tabShowing(origin string) *Page {
 	return notify.Read(&c.mu, func() *Page {
 		for _, p := range c.pages {
-			if (p.main.doc != nil || p.main.committedAt > 0) && p.dialog == nil && !p.main.isNavigating() && originOf(p.main.url) == origin {
+			if (p.main.doc != nil || p.main.committedAt > 0) && p.dialog == nil && !p.main.isNavigating() && urlmatch.Origin(p.main.url) == origin {
 				return p
 			}
 		}

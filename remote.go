@@ -17,7 +17,6 @@ import (
 	"github.com/drover-browser/drover/internal/driver/socket"
 	"github.com/drover-browser/drover/internal/driver/webdriver"
 	"github.com/drover-browser/drover/internal/secret"
-	"github.com/drover-browser/drover/internal/wire"
 )
 
 const (
@@ -51,26 +50,6 @@ type remote struct{ address *url.URL }
 
 func (r remote) String() string { return r.address.Scheme + "://" + r.address.Host }
 
-// mask takes what may be a token of the address out of a server's or a library's words.
-func (r remote) mask(text string) string {
-	password, _ := r.address.User.Password()
-	parts := []string{r.address.User.String(), r.address.RawQuery, password, r.address.User.Username()}
-	for _, values := range r.address.Query() {
-		parts = append(parts, values...)
-	}
-	for segment := range strings.SplitSeq(r.address.Path, "/") {
-		if !slices.Contains([]string{"session", "devtools", "browser"}, segment) {
-			parts = append(parts, segment)
-		}
-	}
-	for _, part := range parts {
-		if len(part) >= 4 {
-			text = strings.NewReplacer(part, secret.Mask, url.QueryEscape(part), secret.Mask).Replace(text)
-		}
-	}
-	return text
-}
-
 // failure words a start that failed. It wraps nothing, for the errors behind it hold the address.
 func (r remote) failure(ctx context.Context, err error) error {
 	if CodeOf(err) == InvalidArgument {
@@ -84,7 +63,7 @@ func (r remote) failure(ctx context.Context, err error) error {
 	} else if failed, ok := errors.AsType[*net.OpError](err); ok {
 		err = failed
 	}
-	e := Errorf(BrowserNotFound, "%s gave no browser: %s", r, r.mask(err.Error()))
+	e := Errorf(BrowserNotFound, "%s gave no browser: %s", r, secret.AddressIn(err.Error(), r.address))
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled):
 		return Errorf(Cancelled, "the browser's start was cancelled: %w", ctx.Err())
@@ -134,7 +113,7 @@ func (b *Browser) connectSocket(ctx context.Context, address *url.URL) error {
 	if err != nil {
 		return err
 	}
-	isCDP, err := speaksCDP(ctx, conn)
+	isCDP, err := conn.SpeaksCDP(ctx)
 	if err != nil {
 		_ = conn.Close() // the first error is the cause
 		return err
@@ -144,30 +123,6 @@ func (b *Browser) connectSocket(ctx context.Context, address *url.URL) error {
 		options.Session = "WebDriver BiDi"
 	}
 	return b.driveSocket(ctx, conn, isCDP, options, nil)
-}
-
-// speaksCDP asks on the socket that will be used, since some services start a browser for each.
-func speaksCDP(ctx context.Context, conn *socket.Conn) (bool, error) {
-	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	if err := conn.Write([]byte(`{"id":1,"method":"Browser.getVersion","params":{}}`)); err != nil {
-		return false, err
-	}
-	for {
-		var answer struct {
-			ID     int      `json:"id"`
-			Result wire.Raw `json:"result"`
-		}
-		message, err := conn.Read()
-		if err != nil {
-			return false, err
-		}
-		if wire.Unmarshal(message, &answer) != nil {
-			return false, errors.New("it speaks neither CDP nor WebDriver BiDi")
-		}
-		if answer.ID == 1 {
-			return answer.Result != nil, nil
-		}
-	}
 }
 
 // driveSocket starts a back end on a socket, and keeps that alive. session is the one that the socket belongs to, or nil.

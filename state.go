@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/urlmatch"
 )
 
 // StateOptions say what a [StorageState] holds beside cookies and local storage.
@@ -27,7 +28,7 @@ func (c *Context) State(ctx context.Context, options StateOptions) (*StorageStat
 		if session, err = p.SessionStorage().Items(ctx, Reveal()); err != nil {
 			return nil, err
 		}
-		sessionOrigin = originOf(p.URL())
+		sessionOrigin = urlmatch.Origin(p.URL())
 	}
 	err := c.withJar(ctx, "save the state", func(ctx context.Context, jar driver.CookieJar) error {
 		cookies, err := jar.Cookies(ctx)

@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/drover-browser/drover/internal/cookie"
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/notify"
+	"github.com/drover-browser/drover/internal/urlmatch"
 )
 
 // SetState makes the context's cookies and local storage those of the state, for each host that it names.
@@ -31,7 +33,7 @@ func (c *Context) SetState(ctx context.Context, state *StorageState) error {
 			l.hosts[k.Domain] = true
 		}
 		for _, o := range state.Origins {
-			o.Origin = originOf(o.Origin)
+			o.Origin = urlmatch.Origin(o.Origin)
 			l.origins[o.Origin], l.hosts[hostOf(o.Origin)] = o, true
 		}
 		if err := l.run(ctx, jar, cookies); err != nil {
@@ -65,7 +67,7 @@ func (s *StorageState) check() ([]driver.Cookie, error) {
 	}
 	seen := map[string]bool{}
 	for _, o := range s.Origins {
-		origin := originOf(o.Origin)
+		origin := urlmatch.Origin(o.Origin)
 		if origin == "" || seen[origin] {
 			return nil, badState("the origin %q is not an http or https one, or comes twice", shownURL(o.Origin))
 		}
@@ -75,8 +77,8 @@ func (s *StorageState) check() ([]driver.Cookie, error) {
 }
 
 func hostOf(origin string) string {
-	u, _ := url.Parse(origin) // it came from originOf
-	return cookieHost(u)
+	u, _ := url.Parse(origin) // it came from urlmatch.Origin
+	return cookie.Host(u)
 }
 
 // stateLoad is one state on its way into a context.
@@ -169,7 +171,7 @@ func (l *stateLoad) checkReach(sessions []OriginState) error {
 			if d := p.Dialog(); d != nil {
 				return d.blocks()
 			}
-			if _, preloads := p.driver.(driver.Preloader); !preloads && originOf(p.URL()) != o.Origin {
+			if _, preloads := p.driver.(driver.Preloader); !preloads && urlmatch.Origin(p.URL()) != o.Origin {
 				return outOfReach(o.Origin)
 			}
 		}
@@ -251,7 +253,7 @@ func (p *Page) seedSession(ctx context.Context, o OriginState) error {
 	done := false
 	stop <- c.listen(func(on *Page, event driver.Event) {
 		e, committed := event.(driver.DocumentCommitted)
-		if !done && on == p && committed && e.Frame == p.main.id && e.Failure == "" && originOf(e.URL) == o.Origin {
+		if !done && on == p && committed && e.Frame == p.main.id && e.Failure == "" && urlmatch.Origin(e.URL) == o.Origin {
 			done = true
 			c.background.Go(func() {
 				remove()

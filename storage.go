@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/drover-browser/drover/internal/engine"
+	"github.com/drover-browser/drover/internal/urlmatch"
 )
 
 // StorageItem is one entry of local or session storage.
@@ -127,7 +128,7 @@ type originStore struct {
 var errElsewhere = errors.New("the document is of another origin")
 
 func (p *Page) originStore(ctx context.Context) originStore {
-	return originStore{originOf(p.URL()), func(expression string) (string, error) { return p.driver.Run(ctx, p.main.id, expression) }}
+	return originStore{urlmatch.Origin(p.URL()), func(expression string) (string, error) { return p.driver.Run(ctx, p.main.id, expression) }}
 }
 
 func (s originStore) call(request storageRequest, result any) error {

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/drover-browser/drover/internal/secret"
+	"github.com/drover-browser/drover/internal/urlmatch"
 )
 
 // Route is how a browser was told to reach the network.
@@ -51,13 +52,9 @@ func (r Route) IsProxied() bool {
 	}))
 }
 
-func isLoopback(host string) bool {
-	return host == "localhost" || strings.HasSuffix(host, ".localhost") || net.ParseIP(host).IsLoopback()
-}
-
 func (r Route) proxy(request *http.Request) (*url.URL, error) {
 	switch {
-	case r.Direct || isLoopback(request.URL.Hostname()):
+	case r.Direct || urlmatch.IsLoopback(request.URL.Hostname()):
 		return nil, nil
 	case r.Unknowable:
 		return nil, errors.New("the browser chooses its proxy by rules that only it can follow; use eval with the page's fetch")

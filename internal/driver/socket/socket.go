@@ -81,3 +81,6 @@ func (c *Conn) Write(message []byte) error {
 
 // Close drops the socket, without waiting for a browser that may be hung.
 func (c *Conn) Close() error { return c.ws.CloseNow() }
+
+// Ping waits for a sign of life from the other end. It needs a Read to be under way.
+func (c *Conn) Ping(ctx context.Context) error { return c.ws.Ping(ctx) }
