@@ -1,7 +1,6 @@
 package drover
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -53,8 +52,7 @@ const startedDir = "browsers"
 func StartChrome(ctx context.Context, options StartOptions) (chrome Chrome, reused bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*launchTimeout)
 	defer cancel()
-	options.Path = cmp.Or(options.Path, os.Getenv("DROVER_BROWSER_PATH"))
-	options.Args = append(strings.Fields(os.Getenv("DROVER_BROWSER_ARGS")), options.Args...)
+	options.LaunchOptions = options.withEnvironment()
 	if err := options.checkProfile(); err != nil {
 		return chrome, false, err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/base64"
 	"maps"
-	"net/http"
 
 	"github.com/drover-browser/drover/internal/notify"
 	"github.com/drover-browser/drover/internal/urlmatch"
@@ -77,13 +76,10 @@ func (c *Context) withExtraHeaders(request Request, reply Reply) Reply {
 	if reply.Block || reply.Status != 0 || !x.inUse() || site == "" || (!x.sites[site] && !x.trusted[site]) {
 		return reply
 	}
-	header := http.Header{}
 	if reply.Header == nil {
 		reply.Header = request.Header
 	}
-	for name, values := range reply.Header {
-		header[http.CanonicalHeaderKey(name)] = values
-	}
+	header := canonical(reply.Header)
 	if x.authorization != "" && x.trusted[site] && header.Get("Authorization") == "" {
 		header.Set("Authorization", x.authorization)
 	}

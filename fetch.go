@@ -130,9 +130,7 @@ func (r FetchRequest) prepare(ctx context.Context, header http.Header) (*http.Re
 		}
 	}
 	maps.Copy(request.Header, header)
-	for name, values := range r.Header {
-		request.Header[http.CanonicalHeaderKey(name)] = values
-	}
+	maps.Copy(request.Header, canonical(r.Header))
 	request.Host = cmp.Or(request.Header.Get("Host"), request.Host)
 	return request, nil
 }

@@ -119,11 +119,17 @@ func decide(ctx context.Context, request Request, mocks []*mock) (Reply, *mock) 
 	return Reply{}, nil
 }
 
-func (r Reply) verdict(request Request) driver.Verdict {
-	header := http.Header{}
-	for name, values := range r.Header {
+// canonical copies a header that a caller wrote, with its names as [http.Header.Get] looks for them.
+func canonical(given http.Header) http.Header {
+	header := make(http.Header, len(given))
+	for name, values := range given {
 		header[http.CanonicalHeaderKey(name)] = values
 	}
+	return header
+}
+
+func (r Reply) verdict(request Request) driver.Verdict {
+	header := canonical(r.Header)
 	if r.Status != 0 {
 		usual := http.Header{"Content-Type": {guessType(r.Body)}}
 		if origin := request.Header.Get("Origin"); origin != "" && header.Get("Access-Control-Allow-Origin") == "" {

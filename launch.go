@@ -33,6 +33,22 @@ type LaunchOptions struct {
 	Profile string `json:"profile,omitempty"`
 }
 
+// withEnvironment completes the options from drover's variables.
+func (o LaunchOptions) withEnvironment() LaunchOptions {
+	o.Path = cmp.Or(o.Path, os.Getenv("DROVER_BROWSER_PATH"))
+	o.Args = append(strings.Fields(os.Getenv("DROVER_BROWSER_ARGS")), o.Args...)
+	return o
+}
+
+// find returns the installed browser that the options mean.
+func (o LaunchOptions) find() (launch.Installed, error) {
+	found, err := launch.Find(o.Browser, o.Path, o.Headed)
+	if err != nil {
+		return found, Errorf(BrowserNotFound, "%w", err).WithHint("%s", launch.InstallAdvice(o.Browser, o.Headed))
+	}
+	return found, nil
+}
+
 const launchTimeout = 30 * time.Second
 
 // Launch starts a browser with a temporary profile. ctx bounds the start, not the browser's life.
@@ -46,8 +62,7 @@ func Launch(ctx context.Context, options LaunchOptions) (*Browser, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	options.Path = cmp.Or(options.Path, os.Getenv("DROVER_BROWSER_PATH"))
-	options.Args = append(strings.Fields(os.Getenv("DROVER_BROWSER_ARGS")), options.Args...)
+	options = options.withEnvironment()
 	if options.Browser == "" && launch.IsFirefox(options.Path) {
 		options.Browser = "firefox"
 	}
@@ -79,9 +94,9 @@ func Launch(ctx context.Context, options LaunchOptions) (*Browser, error) {
 }
 
 func startChromium(ctx context.Context, b *Browser, options LaunchOptions) error {
-	found, err := launch.Find(options.Browser, options.Path, options.Headed)
+	found, err := options.find()
 	if err != nil {
-		return Errorf(BrowserNotFound, "%w", err).WithHint("%s", launch.InstallAdvice(options.Browser, options.Headed))
+		return err
 	}
 	args := launch.ChromiumArgs(found, filepath.Join(b.scratch.Dir, "profile"), options.Headed, options.Args)
 	_, err = b.runChromium(ctx, found, args, options)

@@ -15,9 +15,9 @@ func startFirefox(ctx context.Context, b *Browser, options LaunchOptions) error 
 	if err != nil {
 		return Errorf(InvalidArgument, "%w", err).WithHint("mend --browser-arg or DROVER_BROWSER_ARGS")
 	}
-	found, err := launch.Find(options.Browser, options.Path, options.Headed)
+	found, err := options.find()
 	if err != nil {
-		return Errorf(BrowserNotFound, "%w", err).WithHint("%s", launch.InstallAdvice(options.Browser, options.Headed))
+		return err
 	}
 	profile := filepath.Join(b.scratch.Dir, "profile")
 	cmd, err := setup.Command(found.Path, profile, options.Headed)

@@ -17,9 +17,9 @@ func startClassic(ctx context.Context, b *Browser, options LaunchOptions) error 
 	if safari && runtime.GOOS != "darwin" {
 		return Errorf(BrowserNotFound, "Safari runs only on macOS").WithHint("use --browser webkit, which has the same engine, or reach a Mac with --remote")
 	}
-	found, err := launch.Find(options.Browser, options.Path, options.Headed)
+	found, err := options.find()
 	if err != nil {
-		return Errorf(BrowserNotFound, "%w", err).WithHint("%s", launch.InstallAdvice(options.Browser, options.Headed))
+		return err
 	}
 	capabilities := webdriver.Capabilities()
 	if err := switchesAsCapabilities(options, capabilities); err != nil {
