@@ -132,6 +132,9 @@ func (op *operation) closedItself() bool {
 // lastHeard returns the guard's signal. It travels apart from the events that it causes, and may come just after them.
 func (op *operation) lastHeard() aftermath {
 	mu := &op.page.context.mu
+	if notify.Read(mu, func() bool { return op.heard.Input == "" }) {
+		op.page.catchUp(op.life)
+	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(op.life), 300*time.Millisecond)
 	defer cancel()
 	_ = mu.Until(ctx, func() bool { return op.heard.Input != "" }) // silence is an answer too
@@ -226,6 +229,11 @@ func (op *operation) conclude(d *delivery, seen aftermath, since int, watch *eff
 	waited, err := op.settle(d.on.doc, since, watch)
 	if err != nil || d.verify == nil {
 		return err
+	}
+	if seen.left && !d.unguarded {
+		// The document's last signal may come as late as the next document.
+		seen = op.lastHeard()
+		seen.left = true
 	}
 	fresh := !waited
 	return op.retry(func() error {

@@ -107,6 +107,8 @@ func verifyChecked(wanted bool, seen aftermath) error {
 	switch {
 	case seen.Checked != "mixed" && state != "" && (seen.Checked == "true") == wanted:
 		return nil
+	case seen.left && state == "":
+		return Errorf(NotApplied, "it was clicked once, and the page was left before its state could be read back").WithHint("take a snapshot to see where it went")
 	case seen.left || seen.Gone:
 		return Errorf(NotApplied, "it was clicked once, and left the page without changing its state").
 			WithHint("the page may have drawn a new one; take a snapshot")

@@ -32,6 +32,9 @@ func (p *page) execute(ctx context.Context, f *frame, id int64, function string)
 		}
 		r = nil
 		if err := p.session.post(ctx, "execute/sync", params{"script": script, "args": []any{}}, &r); err != nil {
+			if f == p.main && cutByUnload(err) {
+				p.depart(f, "") // the news of it was in the lost answer
+			}
 			return nil, explainScript(err)
 		}
 		if r == nil {
@@ -57,13 +60,18 @@ func brokenPage() error {
 	return lacks("the page has replaced built-in functions, such as JSON.stringify, that this browser's driver needs")
 }
 
+func cutByUnload(err error) bool {
+	r, ok := errors.AsType[*Refusal](err)
+	return ok && strings.Contains(r.Message, "unload")
+}
+
 // explainScript sorts the failures of a script. The reporter catches all that one throws.
 func explainScript(err error) error {
 	r, ok := errors.AsType[*Refusal](err)
 	switch {
 	case !ok:
 		return err
-	case strings.Contains(r.Message, "unload"), r.Code == "script timeout":
+	case cutByUnload(r), r.Code == "script timeout":
 		return driver.ErrNoDocument
 	case r.Code == "javascript error":
 		return &syntaxError{driver.ScriptError{Message: "SyntaxError: " + r.Error()}}
