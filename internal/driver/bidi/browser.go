@@ -21,8 +21,6 @@ type Options struct {
 	InsecureCerts bool
 	// Remote is set when the browser does not share this machine's files. It then saves no downloads.
 	Remote bool
-	// Upload, if set, copies files to the browser's machine and returns their paths there.
-	Upload func(ctx context.Context, paths []string) ([]string, error)
 }
 
 // PromptBehavior is the unhandledPromptBehavior capability that drover needs: dialogs stay open, and no file chooser shows.

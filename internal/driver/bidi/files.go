@@ -14,12 +14,7 @@ func (p *page) SetFiles(ctx context.Context, id driver.FrameID, element string, 
 	return p.setFiles(ctx, id, input, paths)
 }
 
-func (p *page) setFiles(ctx context.Context, id driver.FrameID, input remoteValue, paths []string) (err error) {
-	if p.options.Upload != nil {
-		if paths, err = p.options.Upload(ctx, paths); err != nil {
-			return err
-		}
-	}
+func (p *page) setFiles(ctx context.Context, id driver.FrameID, input remoteValue, paths []string) error {
 	return p.command(ctx, "input.setFiles", params{"context": id, "element": input.argument(), "files": paths}, nil)
 }
 
