@@ -75,11 +75,11 @@ func StartChrome(ctx context.Context, options StartOptions) (chrome Chrome, reus
 			return chrome, false, Errorf(StateInvalid, "port %d is taken by something that is not a browser", options.Port).WithHint("use another --port")
 		}
 	}
-	chrome, err = startLasting(ctx, options, dir)
+	chrome, err = startDetached(ctx, options, dir)
 	return chrome, false, err
 }
 
-func startLasting(ctx context.Context, options StartOptions, records string) (Chrome, error) {
+func startDetached(ctx context.Context, options StartOptions, records string) (Chrome, error) {
 	profile, found, err := openProfile(ctx, options.LaunchOptions)
 	if err != nil {
 		return Chrome{}, err
@@ -89,7 +89,7 @@ func startLasting(ctx context.Context, options StartOptions, records string) (Ch
 	if options.NoWindow {
 		args[len(args)-1] = "--no-startup-window"
 	}
-	process, err := launch.StartLasting(found.Path, args, options.Env, profile.Dir)
+	process, err := launch.StartDetached(found.Path, args, options.Env, profile.Dir)
 	if err != nil {
 		return Chrome{}, Errorf(BrowserNotFound, "%w", err).WithHint("run `drover doctor`")
 	}

@@ -64,7 +64,7 @@ func attachCommands() Set {
 				}
 				return NewResult().Add("detached", attached), errors.Join(env.Session.Quit(ctx), env.Sessions.DropIdleLinks(ctx))
 			}),
-	}, lastingCommands()...)
+	}, chromeCommands()...)
 }
 
 func attach(ctx context.Context, env *Env, a *attachArgs) (*Result, error) {

@@ -114,7 +114,7 @@ func All() Set {
 		Group("Evidence", traceCommands()),
 		Group("Logins", stateCommands(), cookieCommands(), storageCommands(), passkeyCommands()),
 		Group("Network", logCommands(), netCommands(), fetchCommands(), mockCommands()),
-		Group("Test", testCommands()),
+		Group("Test", Set{locatorsCommand(), exportCommand(), testCommand(), emulateCommand(), vitalsCommand()}, clockCommands()),
 		Group(withAPerson, watchCommands(), annotateCommands()),
 		Group("Sessions", scriptCommands(), sessionCommands(), attachCommands()),
 		Group("Set up", setupCommands(), licenseCommands()),

@@ -32,3 +32,9 @@ type Interrupter interface {
 	Probe() (silent func() bool)
 	Interrupt(ctx context.Context) error
 }
+
+// FileReceiver is a [Page] whose browser may be on another machine.
+type FileReceiver interface {
+	// Upload copies a file there and returns its path, or fails with [errors.ErrUnsupported].
+	Upload(ctx context.Context, path string) (string, error)
+}

@@ -39,32 +39,6 @@ type OriginVisitor interface {
 	VisitOrigins(ctx context.Context, origins []string, visit func(origin string, run func(expression string) (string, error)) error) error
 }
 
-// Passkey is a credential that a virtual authenticator holds.
-type Passkey struct {
-	ID, Site, User string
-	SignCount      int
-}
-
-// Authenticator is a [Context] that can give its tabs a virtual WebAuthn authenticator.
-type Authenticator interface {
-	EnablePasskeys(ctx context.Context) error
-	Passkeys(ctx context.Context) ([]Passkey, error)
-	ClearPasskeys(ctx context.Context) error
-}
-
-// Paper is how to print. Lengths are in inches.
-type Paper struct {
-	Width, Height, Margin float64
-	Landscape, Background bool
-	// PageDecides lets a size in the page's style sheet win.
-	PageDecides bool
-}
-
-// Printer is a [Page] that can print to PDF.
-type Printer interface {
-	PDF(ctx context.Context, paper Paper) ([]byte, error)
-}
-
 // Preloader is a [Page] that can run a script in drover's world of each new document, before the page's own.
 type Preloader interface {
 	// Preload returns what stops that, which does not wait.

@@ -40,3 +40,17 @@ func Heralds() string { return scoped(heraldsScript) + ".listen" }
 
 // RequestHerald is a function for the start of a document, in the page's own world. It takes a function, which it calls with "request".
 func RequestHerald() string { return scoped(requestsScript) + ".listen" }
+
+//go:embed dist/files.js
+var filesScript string
+
+// SetFiles gives an expression that makes files, in JSON, inside the page and puts them in a file input.
+func SetFiles(element string, files []byte) string {
+	return scoped(filesScript) + ".setFiles(" + element + "," + string(files) + ")"
+}
+
+//go:embed dist/painted.js
+var paintedScript string
+
+// Painted gives an expression that resolves once the browser shows the document.
+func Painted() string { return scoped(paintedScript) + ".painted()" }

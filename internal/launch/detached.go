@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// StartLasting runs a browser that outlives this process, with its output in its profile.
-func StartLasting(path string, args, env []string, profile string) (*Process, error) {
+// StartDetached runs a browser that outlives this process, with its output in its profile.
+func StartDetached(path string, args, env []string, profile string) (*Process, error) {
 	cmd := exec.Command(path, args...)
 	cmd.Env, cmd.Dir = append(os.Environ(), env...), profile
 	Detach(cmd)

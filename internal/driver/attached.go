@@ -27,9 +27,3 @@ type Guest interface {
 	// CloseTab closes a tab that has not been taken.
 	CloseTab(ctx context.Context, id string) error
 }
-
-// InputGate is a [Page] whose browser may drop input to a document that it has not shown yet.
-type InputGate interface {
-	// AwaitInput returns once the tab's document takes input. painted gives an expression that resolves by then.
-	AwaitInput(ctx context.Context, painted func() string) error
-}

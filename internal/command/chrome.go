@@ -37,7 +37,7 @@ func (a *appArgs) Prepare(caller *Caller) error {
 	return a.portFlag.Prepare(caller)
 }
 
-func lastingCommands() Set {
+func chromeCommands() Set {
 	return Set{
 		Define(Spec{
 			Name: "browser start", Summary: "Start a Chrome that outlives the daemon, or reuse the one on the port, and attach to it.",
