@@ -41,23 +41,23 @@ type Selection struct {
 // Annotate lets a person click elements, in frames too, which are outlined and numbered without being activated.
 // A second click takes one back. It ends with Done, the timeout or ctx, and returns what was selected by then.
 func (p *Page) Annotate(ctx context.Context, options AnnotateOptions) (done Annotation, err error) {
-	a := &attendant{page: p, picking: true, caption: done.caption, marks: done.marks}
-	defer func() { p.clearOverlays(ctx, a.documents()) }()
+	bar := &overlayBar{page: p, picking: true, caption: done.caption, marks: done.marks}
+	defer func() { p.clearOverlays(ctx, bar.documents()) }()
 	// The caller's timeout may be the person's minutes, which no call on the page should take.
-	lasting := WithSettings(context.WithoutCancel(ctx), Settings{Timeout: minBrowserTimeout, LoadTimeout: DefaultTimeout})
-	done.Ended, err = a.attend(ctx, options.Timeout, func(gestures []gesture) (Ending, time.Time, error) {
+	unhurried := WithSettings(context.WithoutCancel(ctx), Settings{Timeout: minBrowserTimeout, LoadTimeout: DefaultTimeout})
+	done.Ended, err = bar.run(ctx, options.Timeout, func(gestures []gesture) (Ending, time.Time, error) {
 		for _, g := range gestures {
 			if g.Kind == "done" {
 				return EndedByDone, time.Time{}, nil
 			}
-			if err := done.toggle(lasting, p, element{g.doc, g.ID}); err != nil {
+			if err := done.toggle(unhurried, p, element{g.doc, g.ID}); err != nil {
 				return "", time.Time{}, err
 			}
 		}
 		return "", time.Time{}, nil
 	})
 	if err == nil && p.Err() == nil && p.Dialog() == nil {
-		done.Picture, err = a.picture(lasting)
+		done.Picture, err = bar.picture(unhurried)
 	}
 	return done, explain("annotate", err)
 }
@@ -105,18 +105,18 @@ func (a *Annotation) toggle(ctx context.Context, p *Page, el element) error {
 }
 
 // picture shows the marks without the bar: in the viewport, or on the whole page when some are out of view.
-func (a *attendant) picture(ctx context.Context) ([]byte, error) {
-	p, take := a.page, a.page.Screenshot
+func (bar *overlayBar) picture(ctx context.Context) ([]byte, error) {
+	p, take := bar.page, bar.page.Screenshot
 	err := p.do(ctx, "annotate", func(op *operation) error {
-		for _, d := range a.documents() {
-			if err := op.showStill(d, a.marks(d), false); err != nil && !errors.Is(err, driver.ErrNoDocument) {
+		for _, d := range bar.documents() {
+			if err := op.showStill(d, bar.marks(d), false); err != nil && !errors.Is(err, driver.ErrNoDocument) {
 				return err
 			}
-			if a.isOutOfView(op, d) {
+			if bar.isOutOfView(op, d) {
 				take = p.FullScreenshot
 			}
 		}
-		op.awaitDrawn(a.documents())
+		op.awaitDrawn(bar.documents())
 		return nil
 	})
 	if err != nil {
@@ -130,9 +130,9 @@ func (a *attendant) picture(ctx context.Context) ([]byte, error) {
 }
 
 // isOutOfView reports whether the page must be scrolled to see one of a document's marks, or the frame that has them.
-func (a *attendant) isOutOfView(op *operation, d *document) (out bool) {
+func (bar *overlayBar) isOutOfView(op *operation, d *document) (out bool) {
 	var ids []int
-	for _, m := range a.marks(d) {
+	for _, m := range bar.marks(d) {
 		ids = append(ids, m.ID)
 	}
 	owners, err := op.owners(d)

@@ -87,7 +87,7 @@ func (c *Context) onOtherTab(ctx context.Context, id string, work func(ctx conte
 		}
 		defer c.mu.Update(func() {
 			if c.page(target) == nil {
-				c.letGo(target)
+				c.releaseTab(target)
 			}
 		})
 		return work(ctx, guest, target)
@@ -103,8 +103,8 @@ func (c *Context) hold(target string) error {
 	return err
 }
 
-// letGo frees a tab, if it was held. The caller holds the mutex.
-func (c *Context) letGo(target string) {
+// releaseTab frees a tab, if it was held. The caller holds the mutex.
+func (c *Context) releaseTab(target string) {
 	if release := c.holds[target]; release != nil {
 		release()
 		delete(c.holds, target)

@@ -38,9 +38,9 @@ func (s *clockState) now() time.Time {
 
 // Now returns the time that pages see.
 func (k Clock) Now() time.Time {
-	k.context.staging.Lock()
-	defer k.context.staging.Unlock()
-	return k.context.staging.clock.now()
+	k.context.emulated.Lock()
+	defer k.context.emulated.Unlock()
+	return k.context.emulated.clock.now()
 }
 
 // Set stops the clock at a time, also for pages that load later. Timers wait for [Clock.Advance] or [Clock.Resume].
@@ -81,9 +81,9 @@ func (k Clock) change(ctx context.Context, name string, by time.Duration, next f
 	if !can {
 		return explain(name, unsupported("control the clock"))
 	}
-	c.staging.Lock()
-	defer c.staging.Unlock()
-	to, err := next(c.staging.clock)
+	c.emulated.Lock()
+	defer c.emulated.Unlock()
+	to, err := next(c.emulated.clock)
 	if err != nil {
 		return explain(name, err)
 	}
@@ -93,7 +93,7 @@ func (k Clock) change(ctx context.Context, name string, by time.Duration, next f
 	if err := bounded(ctx, name, func(ctx context.Context) error { return scripter.SetInitScript(ctx, "clock", call) }); err != nil {
 		return err
 	}
-	if c.staging.clock = &to; by > 0 {
+	if c.emulated.clock = &to; by > 0 {
 		call = engine.Clock(fmt.Sprintf("advance(%d,%s)", by.Milliseconds(), setting))
 	}
 	for _, p := range c.Pages() {

@@ -20,14 +20,14 @@ type CollectOptions struct {
 // without the bar, for each capture. It ends with Done, the count, the timeout or ctx, none of which is an error.
 func (p *Page) Collect(ctx context.Context, options CollectOptions, keep func(png []byte) error) (Ending, error) {
 	taken, owed, due := 0, 0, time.Time{}
-	a := &attendant{page: p, marks: func(*document) []mark { return []mark{} }, caption: func() string {
+	bar := &overlayBar{page: p, marks: func(*document) []mark { return []mark{} }, caption: func() string {
 		if options.Count > 0 {
 			return fmt.Sprintf("%d of %d captured", taken, options.Count)
 		}
 		return fmt.Sprintf("%d captured", taken)
 	}}
-	defer func() { p.clearOverlays(ctx, a.documents()) }()
-	ending, err := a.attend(ctx, options.Timeout, func(gestures []gesture) (ending Ending, next time.Time, err error) {
+	defer func() { p.clearOverlays(ctx, bar.documents()) }()
+	ending, err := bar.run(ctx, options.Timeout, func(gestures []gesture) (ending Ending, next time.Time, err error) {
 		for _, g := range gestures {
 			if g.Kind == "done" {
 				ending = EndedByDone
@@ -39,7 +39,7 @@ func (p *Page) Collect(ctx context.Context, options CollectOptions, keep func(pn
 			owed, due = max(owed, 1), time.Now().Add(options.Every)
 		}
 		for ; owed > 0; owed-- {
-			png, err := a.capture(context.WithoutCancel(ctx))
+			png, err := bar.capture(context.WithoutCancel(ctx))
 			if isTransient(err) || (err != nil && p.Err() != nil) {
 				break // it is still owed, for when the page can be seen again
 			}
@@ -59,18 +59,18 @@ func (p *Page) Collect(ctx context.Context, options CollectOptions, keep func(pn
 }
 
 // capture takes a picture while the bar is transparent.
-func (a *attendant) capture(ctx context.Context) (png []byte, err error) {
+func (bar *overlayBar) capture(ctx context.Context) (png []byte, err error) {
 	veil := func(op *operation, on bool) error {
-		for _, d := range a.documents() {
+		for _, d := range bar.documents() {
 			if err := op.callIn(d, "overlayVeil", args{"on": on}, nil); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	err = a.page.aside(ctx, minBrowserTimeout, func(op *operation) (err error) {
+	err = bar.page.aside(ctx, minBrowserTimeout, func(op *operation) (err error) {
 		if err = veil(op, true); err == nil {
-			png, err = a.page.driver.Screenshot(op.ctx, nil)
+			png, err = bar.page.driver.Screenshot(op.ctx, nil)
 		}
 		_ = veil(op, false) // the next refresh does that too
 		return err

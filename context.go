@@ -52,7 +52,7 @@ type Context struct {
 	tracer  atomic.Pointer[tracer]
 	tracing sync.Mutex
 
-	staging staging
+	emulated emulated
 
 	// mu guards what follows, and the state of the context's pages, frames and documents.
 	// It is never held while the driver is called.

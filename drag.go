@@ -53,7 +53,7 @@ func (op *operation) drag(from *spot, to element) error {
 			return err
 		}
 	}
-	if _, err := op.dropping(from.doc, "watch()"); err != nil {
+	if _, err := op.callDrop(from.doc, "watch()"); err != nil {
 		return err
 	}
 	at := *from
@@ -68,10 +68,10 @@ func (op *operation) drag(from *spot, to element) error {
 	if err != nil {
 		// Let go where it was picked up, so that nothing is dropped in the wrong place.
 		_ = op.glide(&at, from, 2)
-		_ = op.letGo(from.doc, release, nil)
+		_ = op.releaseButton(from.doc, release, nil)
 		return Errorf(NotApplied, "it was picked up and put back: %w", classify(err)).WithHint("take a snapshot to see what the drag changed")
 	}
-	if err := op.letGo(from.doc, release, &at); err != nil {
+	if err := op.releaseButton(from.doc, release, &at); err != nil {
 		return err
 	}
 	return op.verifyDrop(from.doc, to.doc)

@@ -45,8 +45,8 @@ func Devices() []string { return device.Names() }
 // Position is a place on Earth, in degrees.
 type Position struct{ Latitude, Longitude float64 }
 
-// staging is what a context pretends. Its mutex is held across calls to the driver, so that changes apply in order.
-type staging struct {
+// emulated is what a context pretends. Its mutex is held across calls to the driver, so that changes apply in order.
+type emulated struct {
 	sync.Mutex
 	emulation Emulation
 	clock     *clockState
@@ -134,9 +134,9 @@ func (c *Context) ResetEmulation(ctx context.Context) error {
 
 // Emulation returns what is being emulated.
 func (c *Context) Emulation() Emulation {
-	c.staging.Lock()
-	defer c.staging.Unlock()
-	return Emulation{}.over(c.staging.emulation)
+	c.emulated.Lock()
+	defer c.emulated.Unlock()
+	return Emulation{}.over(c.emulated.emulation)
 }
 
 func (c *Context) emulate(ctx context.Context, change func(Emulation) Emulation) error {
@@ -145,9 +145,9 @@ func (c *Context) emulate(ctx context.Context, change func(Emulation) Emulation)
 		if !can {
 			return unsupported("emulate")
 		}
-		c.staging.Lock()
-		defer c.staging.Unlock()
-		was, version := c.staging.emulation, c.browser.info.Version
+		c.emulated.Lock()
+		defer c.emulated.Unlock()
+		was, version := c.emulated.emulation, c.browser.info.Version
 		to := change(was)
 		if err := c.spareOtherTabs(to); err != nil {
 			return err
@@ -162,7 +162,7 @@ func (c *Context) emulate(ctx context.Context, change func(Emulation) Emulation)
 			err = c.setExtraHeaders(ctx, was, to)
 		}
 		if err == nil {
-			c.staging.emulation = to
+			c.emulated.emulation = to
 			return nil
 		}
 		_ = emulator.Emulate(ctx, was.forDriver(version)) // the first error is the cause

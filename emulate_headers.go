@@ -23,13 +23,13 @@ type extraHeaders struct {
 
 func (x *extraHeaders) inUse() bool { return len(x.headers) > 0 || x.authorization != "" }
 
-func (c *Context) addsHeaders() bool { return notify.Read(&c.mu, c.staging.extras.inUse) }
+func (c *Context) addsHeaders() bool { return notify.Read(&c.mu, c.emulated.extras.inUse) }
 
 func (c *Context) setExtraHeaders(ctx context.Context, was, to Emulation) error {
 	if maps.Equal(was.Headers, to.Headers) && was.Credentials == to.Credentials {
 		return nil
 	}
-	x := &c.staging.extras
+	x := &c.emulated.extras
 	var before extraHeaders
 	c.mu.Update(func() {
 		before = *x
@@ -59,7 +59,7 @@ func (c *Context) setExtraHeaders(ctx context.Context, was, to Emulation) error 
 func (c *Context) noteDestination(address string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	x := &c.staging.extras
+	x := &c.emulated.extras
 	if !x.inUse() || urlmatch.Origin(address) == "" {
 		return
 	}
@@ -72,7 +72,7 @@ func (c *Context) noteDestination(address string) {
 func (c *Context) withExtraHeaders(request Request, reply Reply) Reply {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	x, site := &c.staging.extras, urlmatch.Origin(request.URL)
+	x, site := &c.emulated.extras, urlmatch.Origin(request.URL)
 	if reply.Block || reply.Status != 0 || !x.inUse() || site == "" || (!x.sites[site] && !x.trusted[site]) {
 		return reply
 	}

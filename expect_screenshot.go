@@ -64,7 +64,7 @@ func (op *operation) updateBaseline(l Locator, baseline Baseline) error {
 		}
 		if moved := picture.Compare(before, now); moved.Pixels > baseline.Tolerance {
 			before = now
-			return Errorf(ExpectMismatch, "the page does not hold still: %s keep changing", worded(moved)).WithHint("cover what moves with --mask").forNow()
+			return Errorf(ExpectMismatch, "the page does not hold still: %s keep changing", describeDifference(moved)).WithHint("cover what moves with --mask").forNow()
 		}
 		if err := files.Write(baseline.Path, picture.Encode(now), 0o666); err != nil {
 			return fileError(err)
@@ -73,7 +73,7 @@ func (op *operation) updateBaseline(l Locator, baseline Baseline) error {
 	})
 }
 
-func worded(d picture.Difference) string {
+func describeDifference(d picture.Difference) string {
 	return fmt.Sprintf("%d pixels within %dx%d at %d,%d", d.Pixels, d.Area.Dx(), d.Area.Dy(), d.Area.Min.X, d.Area.Min.Y)
 }
 
@@ -102,7 +102,7 @@ func (op *operation) compareWithBaseline(l Locator, baseline Baseline) error {
 		case actual.Rect != expected.Rect:
 			mismatched = Errorf(ExpectMismatch, "the picture is %dx%d, and the baseline %dx%d", actual.Rect.Dx(), actual.Rect.Dy(), expected.Rect.Dx(), expected.Rect.Dy())
 		case difference.Pixels > baseline.Tolerance:
-			mismatched = Errorf(ExpectMismatch, "%s differ from the baseline", worded(difference))
+			mismatched = Errorf(ExpectMismatch, "%s differ from the baseline", describeDifference(difference))
 		default:
 			return nil
 		}

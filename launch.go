@@ -74,7 +74,7 @@ func Launch(ctx context.Context, options LaunchOptions) (*Browser, error) {
 	case "firefox":
 		start = startFirefox
 	case "safari", "webkit":
-		start = startClassic
+		start = startWebDriver
 	default:
 		return nil, Errorf(InvalidArgument, "unknown browser %q", options.Browser).WithHint("use chrome, chromium, edge, firefox, webkit or safari")
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/drover-browser/drover/internal/launch"
 )
 
-// startClassic starts WebKitGTK or Safari. Their drivers serve one session each, so each context gets its own.
-func startClassic(ctx context.Context, b *Browser, options LaunchOptions) error {
+// startWebDriver starts WebKitGTK or Safari. Their drivers serve one session each, so each context gets its own.
+func startWebDriver(ctx context.Context, b *Browser, options LaunchOptions) error {
 	safari := options.Browser == "safari"
 	if safari && runtime.GOOS != "darwin" {
 		return Errorf(BrowserNotFound, "Safari runs only on macOS").WithHint("use --browser webkit, which has the same engine, or reach a Mac with --remote")
@@ -31,7 +31,7 @@ func startClassic(ctx context.Context, b *Browser, options LaunchOptions) error 
 	open := func(ctx context.Context) (session *webdriver.Session, err error) {
 		// Another program can take the port first, and WebKit's driver now and then misses its browser's start.
 		for range 3 {
-			session, err = openClassic(ctx, found, capabilities, options, b.scratch)
+			session, err = openWebDriver(ctx, found, capabilities, options, b.scratch)
 			if CodeOf(err) != BrowserLost || ctx.Err() != nil {
 				break
 			}
@@ -57,7 +57,7 @@ func switchesAsCapabilities(options LaunchOptions, capabilities map[string]any) 
 
 const driverPatience = 15 * time.Second
 
-func openClassic(ctx context.Context, found launch.Installed, capabilities map[string]any, options LaunchOptions, scratch *launch.Scratch) (*webdriver.Session, error) {
+func openWebDriver(ctx context.Context, found launch.Installed, capabilities map[string]any, options LaunchOptions, scratch *launch.Scratch) (*webdriver.Session, error) {
 	ctx, cancel := context.WithTimeout(ctx, driverPatience)
 	defer cancel()
 	cmd, address, err := launch.DriverCommand(found)

@@ -122,9 +122,9 @@ func (op *operation) sendMouse(d *document, events []driver.InputEvent) error {
 	send := func() error { return op.input(d, events...) }
 	switch first := events[0].(driver.Mouse); first.Action {
 	case driver.Release:
-		return op.letGo(d, send, &spot{element: element{doc: d}, inFrame: first.InFrame})
+		return op.releaseButton(d, send, &spot{element: element{doc: d}, inFrame: first.InFrame})
 	case driver.Press:
-		if _, err := op.dropping(d, "watch()"); err != nil {
+		if _, err := op.callDrop(d, "watch()"); err != nil {
 			return err
 		}
 	}

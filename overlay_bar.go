@@ -43,8 +43,8 @@ type gesture struct {
 	doc *document
 }
 
-// attendant keeps a bar on a tab, through its navigations, and hears what a person does there.
-type attendant struct {
+// overlayBar keeps a bar on a tab, through its navigations, and hears what a person does there.
+type overlayBar struct {
 	page *Page
 	// picking takes all presses, in every frame. Otherwise the page stays in use, and the bar offers Capture.
 	picking bool
@@ -56,10 +56,10 @@ type attendant struct {
 	seen map[*document]int
 }
 
-// attend calls step with each batch of gestures, and at least once in a pulse, until that gives an ending or
+// run calls step with each batch of gestures, and at least once in a pulse, until that gives an ending or
 // the time is up. step returns when it wants to be called next, or zero. The caller clears the overlay.
-func (a *attendant) attend(ctx context.Context, limit time.Duration, step func([]gesture) (Ending, time.Time, error)) (Ending, error) {
-	p := a.page
+func (bar *overlayBar) run(ctx context.Context, limit time.Duration, step func([]gesture) (Ending, time.Time, error)) (Ending, error) {
+	p := bar.page
 	if d := p.Dialog(); d != nil {
 		return "", d.blocks()
 	}
@@ -80,11 +80,11 @@ func (a *attendant) attend(ctx context.Context, limit time.Duration, step func([
 		ctx, cancel = context.WithTimeout(ctx, limit)
 		defer cancel()
 	}
-	a.seen = map[*document]int{}
+	bar.seen = map[*document]int{}
 	for {
 		// What was done just before the end still counts, so the last look comes after it.
 		over := ctx.Err()
-		gestures, err := a.refresh(context.WithoutCancel(ctx))
+		gestures, err := bar.refresh(context.WithoutCancel(ctx))
 		if p.Err() != nil {
 			return EndedByClose, nil
 		} else if err != nil {
@@ -119,40 +119,40 @@ func isTransient(err error) bool {
 }
 
 // refresh brings the overlay up to date, and returns the new gestures in their order.
-func (a *attendant) refresh(ctx context.Context) (gestures []gesture, err error) {
+func (bar *overlayBar) refresh(ctx context.Context) (gestures []gesture, err error) {
 	show := func(op *operation, d *document, isMain bool) error {
-		a.mu.Lock()
-		seen, known := a.seen[d]
-		a.seen[d] = seen
-		scene := args{"picking": a.picking, "marks": a.marks(d), "seen": seen, "afresh": !known, "lease": overlayLease.Milliseconds()}
-		a.mu.Unlock()
+		bar.mu.Lock()
+		seen, known := bar.seen[d]
+		bar.seen[d] = seen
+		scene := args{"picking": bar.picking, "marks": bar.marks(d), "seen": seen, "afresh": !known, "lease": overlayLease.Milliseconds()}
+		bar.mu.Unlock()
 		if isMain {
-			scene["bar"] = args{"text": a.caption(), "capture": !a.picking}
+			scene["bar"] = args{"text": bar.caption(), "capture": !bar.picking}
 		}
 		var heard []gesture
 		err := op.callIn(d, "overlayShow", scene, &heard)
-		a.mu.Lock()
-		defer a.mu.Unlock()
+		bar.mu.Lock()
+		defer bar.mu.Unlock()
 		for _, g := range heard {
-			g.doc, a.seen[d] = d, g.N
+			g.doc, bar.seen[d] = d, g.N
 			gestures = append(gestures, g)
 		}
 		return err
 	}
-	err = a.page.aside(ctx, overlayLease/2, func(op *operation) error {
-		main, err := op.call(a.page.main, "verdict", nil, nil)
+	err = bar.page.aside(ctx, overlayLease/2, func(op *operation) error {
+		main, err := op.call(bar.page.main, "verdict", nil, nil)
 		if err != nil {
 			return err
 		}
-		if !a.picking {
+		if !bar.picking {
 			return show(op, main, true)
 		}
-		return op.eachDocument(a.page.main, func(op *operation, d *document) error { return show(op, d, d == main) })
+		return op.eachDocument(bar.page.main, func(op *operation, d *document) error { return show(op, d, d == main) })
 	})
 	if isTransient(err) {
 		err = nil
 	}
-	maps.DeleteFunc(a.seen, func(d *document, _ int) bool { return a.page.hasLeft(d) })
+	maps.DeleteFunc(bar.seen, func(d *document, _ int) bool { return bar.page.hasLeft(d) })
 	slices.SortStableFunc(gestures, func(x, y gesture) int { return cmp.Compare(x.At, y.At) })
 	return gestures, err
 }
@@ -162,4 +162,4 @@ func (p *Page) hasLeft(d *document) bool {
 	return err != nil
 }
 
-func (a *attendant) documents() []*document { return slices.Collect(maps.Keys(a.seen)) }
+func (bar *overlayBar) documents() []*document { return slices.Collect(maps.Keys(bar.seen)) }
