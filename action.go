@@ -125,7 +125,7 @@ func (op *operation) endedBy(d *delivery, err error) bool {
 }
 
 func (op *operation) closedItself() bool {
-	_ = sleep(op.life, 200*time.Millisecond) // until the event that says why
+	_ = notify.Sleep(op.life, 200*time.Millisecond) // until the event that says why
 	return errors.Is(context.Cause(op.life), errTabClosed)
 }
 

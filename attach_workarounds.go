@@ -24,7 +24,7 @@ func (op *operation) freeBeforeLeaving(interrupter driver.Interrupter, stuck fun
 	if !p.context.browser.info.Attached || notify.Read(&p.context.mu, p.main.isNavigating) {
 		return
 	}
-	for deadline := time.Now().Add(min(scriptPatience, op.timeout/2)); stuck() && sleep(op.ctx, time.Millisecond/2) == nil; {
+	for deadline := time.Now().Add(min(scriptPatience, op.timeout/2)); stuck() && notify.Sleep(op.ctx, time.Millisecond/2) == nil; {
 		if time.Now().After(deadline) {
 			_ = interrupter.Interrupt(op.ctx) // if it fails, the navigation times out
 			return

@@ -11,6 +11,7 @@ import (
 
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/launch"
+	"github.com/drover-browser/drover/internal/notify"
 )
 
 // NewApp opens a blank window without tabs or an address bar, in a browser that [StartChrome] started.
@@ -38,7 +39,7 @@ func (c *Context) NewApp(ctx context.Context) (page *Page, err error) {
 				id = c.tabID(listed[i].ID)
 				return nil
 			}
-			if err = cmp.Or(err, sleep(ctx, 20*time.Millisecond)); err != nil {
+			if err = cmp.Or(err, notify.Sleep(ctx, 20*time.Millisecond)); err != nil {
 				return err
 			}
 		}

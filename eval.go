@@ -11,6 +11,7 @@ import (
 
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/engine"
+	"github.com/drover-browser/drover/internal/notify"
 	"github.com/drover-browser/drover/internal/selector"
 	"github.com/drover-browser/drover/internal/textfit"
 	"github.com/drover-browser/drover/internal/wire"
@@ -61,7 +62,7 @@ func (op *operation) stopScript(cause error) error {
 	e := &Error{Code: Timeout, cause: cause, Message: "the script gave no value in " + op.waited()}
 	if interrupter, ok := op.page.driver.(driver.Interrupter); ok {
 		op.briefly(grace, func(side *operation) {
-			if silent := interrupter.Probe(); sleep(side.ctx, grace/5) == nil && silent() && interrupter.Interrupt(side.ctx) == nil {
+			if silent := interrupter.Probe(); notify.Sleep(side.ctx, grace/5) == nil && silent() && interrupter.Interrupt(side.ctx) == nil {
 				e.Message += "; the page was busy, and its script was stopped"
 			}
 		})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/drover-browser/drover/internal/driver/webdriver"
 	"github.com/drover-browser/drover/internal/launch"
+	"github.com/drover-browser/drover/internal/notify"
 )
 
 // startWebDriver starts WebKitGTK or Safari. Their drivers serve one session each, so each context gets its own.
@@ -95,7 +96,7 @@ func openWebDriver(ctx context.Context, found launch.Installed, capabilities map
 	}()
 	server := webdriver.NewServer(&url.URL{Scheme: "http", Host: address})
 	for ctx.Err() == nil && server.Ready(ctx) != nil {
-		_ = sleep(ctx, 5*time.Millisecond) // opening the session reports the context's end
+		_ = notify.Sleep(ctx, 5*time.Millisecond) // opening the session reports the context's end
 	}
 	session, err := server.NewSession(ctx, capabilities)
 	if err != nil {

@@ -196,7 +196,7 @@ func (op *operation) freeFromScript() (stop func()) {
 	stuck := interrupter.Probe()
 	op.freeBeforeLeaving(interrupter, stuck)
 	working.Go(func() {
-		if sleep(ctx, min(scriptPatience, op.timeout/2)) == nil && stuck() {
+		if notify.Sleep(ctx, min(scriptPatience, op.timeout/2)) == nil && stuck() {
 			_ = interrupter.Interrupt(ctx) // if it fails, the navigation times out
 		}
 	})

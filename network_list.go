@@ -145,7 +145,7 @@ func (c *Context) Calls(ctx context.Context, address string, tail time.Duration,
 	if _, err := page.Go(ctx, address); err != nil {
 		return RequestList{}, err
 	}
-	if err := sleep(ctx, tail); err != nil {
+	if err := notify.Sleep(ctx, tail); err != nil {
 		return RequestList{}, explain("net calls", err)
 	}
 	if filter.Tab, filter.Bodies = page.id, true; filter.Types == nil && !filter.Assets {

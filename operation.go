@@ -135,22 +135,11 @@ func (op *operation) retry(attempt func() error) error {
 		if left <= 0 {
 			return last
 		}
-		if err := sleep(op.life, min(pause, left)); errors.Is(err, context.DeadlineExceeded) {
+		if err := notify.Sleep(op.life, min(pause, left)); errors.Is(err, context.DeadlineExceeded) {
 			return last
 		} else if err != nil {
 			return err
 		}
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/drover-browser/drover/internal/driver/cdp"
 	"github.com/drover-browser/drover/internal/driver/socket"
 	"github.com/drover-browser/drover/internal/driver/webdriver"
+	"github.com/drover-browser/drover/internal/notify"
 	"github.com/drover-browser/drover/internal/secret"
 )
 
@@ -164,7 +165,7 @@ func (b *Browser) driveSocket(ctx context.Context, conn *socket.Conn, isCDP bool
 
 // awaitFailure repeats a check until it fails twice in a row, or life ends.
 func awaitFailure(life context.Context, pause time.Duration, check func(context.Context) error) {
-	for wait, failures := pause, 0; failures < 2 && sleep(life, wait) == nil; {
+	for wait, failures := pause, 0; failures < 2 && notify.Sleep(life, wait) == nil; {
 		ctx, cancel := context.WithTimeout(life, checkPatience)
 		if check(ctx) == nil {
 			wait, failures = pause, 0

@@ -12,6 +12,7 @@ import (
 	"github.com/drover-browser/drover/internal/driver/socket"
 	"github.com/drover-browser/drover/internal/driver/webdriver"
 	"github.com/drover-browser/drover/internal/launch"
+	"github.com/drover-browser/drover/internal/notify"
 )
 
 // connectServer drives a browser of an HTTP server: a DevTools port, or else a Grid or another WebDriver server.
@@ -74,7 +75,7 @@ func newRemoteSession(ctx context.Context, server *webdriver.Server, capabilitie
 		defer cancel()
 		session, err := server.NewSession(patient, capabilities)
 		// A hub goes on choosing a dead node for a while. That refusal is sure to have started nothing.
-		for err != nil && strings.Contains(err.Error(), "java.net.ConnectException") && sleep(ctx, time.Second) == nil {
+		for err != nil && strings.Contains(err.Error(), "java.net.ConnectException") && notify.Sleep(ctx, time.Second) == nil {
 			session, err = server.NewSession(patient, capabilities)
 		}
 		select {

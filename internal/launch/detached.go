@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"time"
+
+	"github.com/drover-browser/drover/internal/notify"
 )
 
 // StartDetached runs a browser that outlives this process, with its output in its profile.
@@ -42,10 +44,8 @@ func (p *Process) Listening(ctx context.Context) (string, error) {
 // AwaitFree waits until no browser runs on a profile.
 func AwaitFree(ctx context.Context, profile string, pid int) error {
 	for browserHolds(profile) || isRunning(pid) {
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(20 * time.Millisecond):
+		if err := notify.Sleep(ctx, 20*time.Millisecond); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -1,9 +1,10 @@
-// Package notify lets goroutines wait, with a context, for state behind a mutex to change.
+// Package notify lets goroutines wait, with a context, for state behind a mutex to change or for time to pass.
 package notify
 
 import (
 	"context"
 	"sync"
+	"time"
 )
 
 // Mutex is a mutex whose holders can announce changes. The zero value is ready for use.
@@ -54,4 +55,14 @@ func Read[T any](m *Mutex, get func() T) T {
 	m.Lock()
 	defer m.Unlock()
 	return get()
+}
+
+// Sleep returns after d, or with the cause of ctx's end.
+func Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/notify"
 )
 
 // How often the browser is asked for news: while something is under way, and otherwise.
@@ -174,7 +175,7 @@ func (c *browserContext) watch() {
 		case <-c.life.Done():
 			return
 		case <-c.stirred:
-			if sleep(c.life, busyPause) != nil {
+			if notify.Sleep(c.life, busyPause) != nil {
 				return
 			}
 		case <-time.After(pause):
@@ -233,13 +234,4 @@ func (c *browserContext) Close(context.Context) error {
 		return nil
 	}
 	return session.Delete()
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }

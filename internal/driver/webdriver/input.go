@@ -9,6 +9,7 @@ import (
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/engine"
 	"github.com/drover-browser/drover/internal/keys"
+	"github.com/drover-browser/drover/internal/notify"
 )
 
 // The browser, not the caller, counts clicks: two presses this close are a double click.
@@ -130,7 +131,7 @@ func (p *page) keepSingle(ctx context.Context, at driver.Point) error {
 	if err != nil || wait <= 0 {
 		return err
 	}
-	return sleep(ctx, wait)
+	return notify.Sleep(ctx, wait)
 }
 
 // perform sends actions to the top frame, from where the browser routes them. Then it asks a frame for its news, if one is named.

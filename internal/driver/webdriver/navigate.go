@@ -9,6 +9,7 @@ import (
 
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/engine"
+	"github.com/drover-browser/drover/internal/notify"
 	"github.com/drover-browser/drover/internal/wire"
 )
 
@@ -182,7 +183,7 @@ func (p *page) await(ctx context.Context, check func() (over bool, err error)) e
 		if err != nil && !errors.Is(err, driver.ErrNoDocument) {
 			return err
 		}
-		if err := sleep(ctx, pause); err != nil {
+		if err := notify.Sleep(ctx, pause); err != nil {
 			return err
 		}
 	}

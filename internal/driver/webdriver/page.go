@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/notify"
 )
 
 // page is one window. Its state is guarded by the context's turn.
@@ -183,7 +184,7 @@ func (p *page) inFrame(ctx context.Context, id driver.FrameID, work func(*frame)
 		if !errors.Is(err, errBlocked) {
 			return err
 		}
-		if err := sleep(ctx, busyPause); err != nil {
+		if err := notify.Sleep(ctx, busyPause); err != nil {
 			return err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/notify"
 	"github.com/drover-browser/drover/internal/wire"
 )
 
@@ -33,7 +34,7 @@ func (p *page) SetViewport(ctx context.Context, size driver.Size) error {
 		}
 		// The page follows its window a moment later.
 		if try%20 != 0 {
-			if err := sleep(ctx, busyPause); err != nil {
+			if err := notify.Sleep(ctx, busyPause); err != nil {
 				return err
 			}
 			continue
