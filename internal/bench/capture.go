@@ -107,15 +107,11 @@ func capture(ctx context.Context, lab *Lab) error {
 			return time.Duration(ms * float64(time.Millisecond)), errors.Join(err, errParse)
 		}}
 	}
-	browser, err := drover.Launch(ctx, lab.LaunchOptions())
+	browser, page, err := lab.NewPage(ctx)
 	if err != nil {
 		return err
 	}
 	defer browser.Close(ctx) //nolint:errcheck // the figures are out by then
-	page, err := browser.NewPage(ctx)
-	if err != nil {
-		return err
-	}
 	contenders := []Contender{contender("drover",
 		func() error { _, err := page.Go(ctx, address, drover.DOMContentLoaded); return err },
 		func(script string) ([]byte, error) { return page.Eval(ctx, script) })}

@@ -35,15 +35,11 @@ func compareAudits(ctx context.Context, lab *Lab) (err error) {
 	if err = errors.Join(err, testbed.UseInstalledAxe()); err != nil {
 		return err
 	}
-	browser, err := drover.Launch(ctx, lab.LaunchOptions())
+	browser, page, err := lab.NewPage(ctx)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, browser.Close(ctx)) }()
-	page, err := browser.NewPage(ctx)
-	if err != nil {
-		return err
-	}
 	var differences error
 	for i, address := range pages {
 		if visit, err := page.Go(ctx, address, drover.NetworkIdle); err != nil || visit.Status != 200 {

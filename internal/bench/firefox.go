@@ -33,15 +33,11 @@ const (
 // firefoxFlow times each library from within its own process, in a browser that is running. The answer is read afterwards.
 func firefoxFlow(ctx context.Context, lab *Lab) (err error) {
 	address := lab.Site.Add("/order", smallForm)
-	browser, err := drover.Launch(ctx, drover.LaunchOptions{Browser: "firefox", Args: []string{testbed.LoopbackOnly}})
+	browser, page, err := launchPage(ctx, drover.LaunchOptions{Browser: "firefox", Args: []string{testbed.LoopbackOnly}})
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, browser.Close(ctx)) }()
-	page, err := browser.NewPage(ctx)
-	if err != nil {
-		return err
-	}
 	own := func() (time.Duration, error) {
 		start := time.Now()
 		_, err := page.Go(ctx, address)

@@ -138,3 +138,20 @@ func (l *Lab) Row(name string, rounds int, contenders ...Contender) error {
 func median(times []time.Duration) time.Duration {
 	return slices.Sorted(slices.Values(times))[len(times)/2]
 }
+
+// NewPage starts the lab's browser through the library. The caller closes it.
+func (l *Lab) NewPage(ctx context.Context) (*drover.Browser, *drover.Page, error) {
+	return launchPage(ctx, l.LaunchOptions())
+}
+
+func launchPage(ctx context.Context, options drover.LaunchOptions) (*drover.Browser, *drover.Page, error) {
+	browser, err := drover.Launch(ctx, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	page, err := browser.NewPage(ctx)
+	if err != nil {
+		return nil, nil, errors.Join(err, browser.Close(ctx))
+	}
+	return browser, page, nil
+}

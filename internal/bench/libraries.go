@@ -15,19 +15,6 @@ func init() {
 	register("library", "the five-step form flow through the library, beside rod, chromedp and playwright-core", raceLibraries)
 }
 
-// NewPage starts the lab's browser through the library. The caller closes it.
-func (l *Lab) NewPage(ctx context.Context) (*drover.Browser, *drover.Page, error) {
-	browser, err := drover.Launch(ctx, l.LaunchOptions())
-	if err != nil {
-		return nil, nil, err
-	}
-	page, err := browser.NewPage(ctx)
-	if err != nil {
-		return nil, nil, errors.Join(err, browser.Close(ctx))
-	}
-	return browser, page, nil
-}
-
 const flowAnswer = "saved ada true pro"
 
 func formFlow(ctx context.Context, page *drover.Page, url string) (string, error) {

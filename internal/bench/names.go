@@ -25,15 +25,11 @@ func compareNames(ctx context.Context, lab *Lab) (err error) {
 	}
 	options := lab.LaunchOptions()
 	options.Args = append(options.Args, testbed.ExposeAccessibility)
-	browser, err := drover.Launch(ctx, options)
+	browser, page, err := launchPage(ctx, options)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, browser.Close(ctx)) }()
-	page, err := browser.NewPage(ctx)
-	if err != nil {
-		return err
-	}
 	all, wrong := 0, 0
 	for _, address := range pages {
 		if visit, err := page.Go(ctx, address, drover.NetworkIdle); err != nil || visit.Status != 200 {
