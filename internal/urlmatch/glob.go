@@ -1,4 +1,4 @@
-// Package urlmatch matches addresses against globs and lists of hosts.
+// Package urlmatch matches addresses against globs and lists of hosts, and tells their origins.
 package urlmatch
 
 import (

@@ -6,7 +6,7 @@ import { hasSecretContent, isSecret, isSecretName } from "./secrets.ts";
 export const masked = "[secret]";
 
 const escapeText = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-export const escapeAttribute = (text: string): string => escapeText(text).replaceAll('"', "&quot;");
+const escapeAttribute = (text: string): string => escapeText(text).replaceAll('"', "&quot;");
 const empty = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
 const raw = /^(script|style|noscript|xmp|iframe)$/;
 

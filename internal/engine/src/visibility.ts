@@ -71,7 +71,7 @@ function holdsFixed(style: CSSStyleDeclaration): boolean {
 }
 
 /** Whether the element's own clip leaves nothing: the ways in which text is kept for screen readers only. */
-export function clipsAll(style: CSSStyleDeclaration): boolean {
+function clipsAll(style: CSSStyleDeclaration): boolean {
   if (/^inset\((50|100)%\)$|^circle\(0(px|%)/.test(style.clipPath)) return true;
   const edges = style.position === "absolute" || style.position === "fixed" ? style.clip.match(/-?[\d.]+/g)?.map(Number) : undefined;
   return edges?.length === 4 && (edges[2]! <= edges[0]! || edges[1]! <= edges[3]!);
