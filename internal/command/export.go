@@ -94,10 +94,7 @@ func exportSession(_ context.Context, env *Env, a *exportArgs) (*Result, error) 
 
 // spell turns a recorded step back into its arguments, with paths that start from dir.
 func spell(c *Command, recorded session.RecordedStep, dir string) (export.Step, error) {
-	step := export.Step{
-		Name: c.Name, Usage: recorded.Usage, Variables: recorded.Variables, Timeout: recorded.Timeout, OnDialog: recorded.OnDialog,
-		Tab: recorded.Tab, Active: recorded.Active, Switched: recorded.Switched,
-	}
+	step := export.Step{Name: c.Name, StepFacts: recorded.StepFacts}
 	args := c.newArgs()
 	if err := json.Unmarshal(recorded.Args, args); err != nil {
 		return step, err

@@ -33,10 +33,10 @@ func (e *Env) record(ctx context.Context, c *Command, inv *Invocation) (succeede
 	}
 	s, before := e.Session, e.Session.Active()
 	e.Outcome.Usage = &drover.Usage{}
-	step := session.RecordedStep{
-		Name: c.Name, Args: inv.Args, Timeout: time.Duration(inv.Options.Timeout), OnDialog: (*drover.DialogAnswer)(inv.Options.OnDialog),
+	step := session.RecordedStep{Name: c.Name, Args: inv.Args, StepFacts: session.StepFacts{
+		Timeout: time.Duration(inv.Options.Timeout), OnDialog: (*drover.DialogAnswer)(inv.Options.OnDialog),
 		Usage: e.Outcome.Usage, Variables: inv.Variables, Tab: -1,
-	}
+	}}
 	// An id names a tab in this run only, and an index in the next too.
 	named := tabArgs{Which: inv.Options.Tab}
 	if strings.HasPrefix(c.Name, "page ") {
@@ -68,5 +68,6 @@ func (e *Env) record(ctx context.Context, c *Command, inv *Invocation) (succeede
 
 func openingOf(s *session.Session, page *drover.Page) *session.RecordedStep {
 	args, _ := json.Marshal(openArgs{URL: URL(page.URL())}) // a string always encodes
-	return &session.RecordedStep{Name: "page open", Args: args, Usage: &drover.Usage{}, Tab: -1, Active: slices.Index(s.Pages(), page), Switched: true}
+	facts := session.StepFacts{Usage: &drover.Usage{}, Tab: -1, Active: slices.Index(s.Pages(), page), Switched: true}
+	return &session.RecordedStep{Name: "page open", Args: args, StepFacts: facts}
 }

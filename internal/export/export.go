@@ -9,25 +9,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/drover-browser/drover"
 	"github.com/drover-browser/drover/internal/selector"
+	"github.com/drover-browser/drover/internal/session"
 )
 
 // Step is one command that succeeded.
 type Step struct {
-	Name     string
-	Args     []Arg
-	Timeout  time.Duration
-	OnDialog *drover.DialogAnswer
-	Usage    *drover.Usage
-	// Variables holds the values that it took from the environment.
-	Variables map[string]string
-	// Tab is the index of the tab that it named, and Active that of the active one afterwards. Either may be -1.
-	Tab, Active int
-	// Switched is set when it changed which tab is active.
-	Switched bool
+	Name string
+	Args []Arg
+	session.StepFacts
 
 	// env names the variables whose placeholders its arguments hold.
 	env []string

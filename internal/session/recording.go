@@ -26,8 +26,13 @@ type Recording struct {
 
 // RecordedStep is one command as it was run.
 type RecordedStep struct {
-	Name     string
-	Args     json.RawMessage
+	Name string
+	Args json.RawMessage
+	StepFacts
+}
+
+// StepFacts is what is known of a step beside its command and arguments.
+type StepFacts struct {
 	Timeout  time.Duration
 	OnDialog *drover.DialogAnswer
 	Usage    *drover.Usage
