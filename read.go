@@ -3,14 +3,31 @@ package drover
 import (
 	"context"
 	"errors"
+	"unicode/utf16"
 
 	"github.com/drover-browser/drover/internal/engine"
+	"github.com/drover-browser/drover/internal/secret"
 )
 
 // Span is a part of a long text, in UTF-16 units, or of a list. The zero value is all of it.
 type Span struct{ Offset, Limit int }
 
 func (s Span) args() args { return args{"offset": max(0, s.Offset), "limit": max(0, s.Limit)} }
+
+// of cuts the span from a text, between characters, and gives the offset of what follows, or 0 at the end.
+func (s Span) of(text string) (part string, next int) {
+	start, at := len(text), 0
+	for i, r := range text {
+		width := utf16.RuneLen(r)
+		if i < start && at >= s.Offset {
+			start = i
+		} else if i > start && s.Limit > 0 && at+width-max(0, s.Offset) > s.Limit {
+			return text[start:i], at
+		}
+		at += width
+	}
+	return text[start:], 0
+}
 
 // Excerpt is a span of an element's text or markup.
 type Excerpt struct {
@@ -48,7 +65,9 @@ func (l Locator) InnerText(ctx context.Context) (string, error) {
 
 // ReadHTML returns the live markup of the first match, shadow roots included and secrets masked.
 func (l Locator) ReadHTML(ctx context.Context, span Span) (html Excerpt, err error) {
-	err = l.read(ctx, "html", "html", span.args(), &html)
+	// It is masked whole, since a cut could part a secret from the name that gives it away.
+	err = l.read(ctx, "html", "html", nil, &html)
+	html.Text, html.Next = span.of(secret.HTML(html.Text))
 	return html, err
 }
 
@@ -116,6 +135,9 @@ func (l Locator) Attribute(ctx context.Context, name string, options ...ReadOpti
 	err := l.read(ctx, "attr", "attribute", args{"name": name, "reveal": reveals(options)}, &got)
 	if got.Value == nil {
 		return Reading{Count: got.Count}, err
+	}
+	if !reveals(options) {
+		*got.Value = l.page.context.declared.Mask(secret.Attribute(name, *got.Value))
 	}
 	return Reading{Value: *got.Value, Present: true, Count: got.Count}, err
 }

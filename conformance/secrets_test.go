@@ -84,3 +84,34 @@ func TestPlantedSecretsAreInNoOutput(t *testing.T) {
 	}
 	b.has(revealed, "p=PLANTED+typed")
 }
+
+func TestMarkupKeepsItsTokens(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<script>window.config = {csrfToken: 'PLANTED-script', theme: 'dark', token: window.name}</script>
+		<script type=application/json>{"props": {"apiKey": "PLANTED-json"}}</script><!-- password: "PLANTED-comment" -->
+		<body hx-headers='{"x-csrf-token": "PLANTED-header"}' data-access-token=PLANTED-data data-auth=true>
+		<a href="/reset?user=1&token=PLANTED-link">😀 Write token: "yours"</a>`)
+	whole, err := b.Root().ReadHTML(b.ctx, drover.Span{})
+	b.ok(err)
+	b.lacks(whole.Text, planted)
+	b.has(whole.Text, `csrfToken: '[secret]', theme: 'dark', token: window.name`, `data-auth="true"`, `user=1&amp;token=[secret]"`, `token: "yours"`)
+
+	var pieced string
+	for span := (drover.Span{Limit: 23}); ; {
+		part, err := b.Root().ReadHTML(b.ctx, span)
+		b.ok(err)
+		if pieced, span.Offset = pieced+part.Text, part.Next; part.Next == 0 {
+			break
+		}
+	}
+	if pieced != whole.Text {
+		t.Errorf("read in parts, it is %s", pieced)
+	}
+
+	masked, err := b.Find("body").Attribute(b.ctx, "hx-headers")
+	b.ok(err)
+	b.has(masked.Value, `{"x-csrf-token": "[secret]"}`)
+	revealed, err := b.Find("body").Attribute(b.ctx, "hx-headers", drover.Reveal())
+	b.ok(err)
+	b.has(revealed.Value, "PLANTED-header")
+}

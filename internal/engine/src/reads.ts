@@ -49,9 +49,9 @@ export function text(request: Target & Span): Excerpt & { hidden: boolean } {
   return { ...excerpt(hidden ? "" : textOf(el, request.limit ? request.offset + request.limit : Infinity), request, count), hidden };
 }
 
-export function html(request: Target & Span): Excerpt {
+export function html(request: Target): Excerpt {
   const { el, count } = subject(request, document.documentElement);
-  return excerpt(markup(el, false), request, count);
+  return { text: markup(el, false), next: 0, count };
 }
 
 export function find(request: Target & Span): { count: number; matches: Brief[] } {
