@@ -196,8 +196,14 @@ func (op *operation) freeFromScript() (stop func()) {
 	stuck := interrupter.Probe()
 	op.freeBeforeLeaving(interrupter, stuck)
 	working.Go(func() {
-		if notify.Sleep(ctx, min(scriptPatience, op.timeout/2)) == nil && stuck() {
-			_ = interrupter.Interrupt(ctx) // if it fails, the navigation times out
+		// Such a script may also begin later, in a handler that runs as the page is left.
+		const looks = 4
+		for held := 0; notify.Sleep(ctx, min(scriptPatience, op.timeout/2)/looks) == nil; {
+			if !stuck() && !interrupter.HoldsUp(ctx) {
+				held = 0
+			} else if held++; held%looks == 0 {
+				_ = interrupter.Interrupt(ctx) // if it fails, the navigation times out
+			}
 		}
 	})
 	return func() {

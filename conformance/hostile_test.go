@@ -90,6 +90,20 @@ func TestEndlessScript(t *testing.T) {
 	b.is("1 + 1", "2")
 }
 
+func TestEndlessHandlerOfLeaving(t *testing.T) {
+	needs(t, "interrupt")
+	t.Parallel()
+	for _, event := range []string{"beforeunload", "pagehide"} {
+		t.Run(event, func(t *testing.T) {
+			t.Parallel()
+			b := open(t, `<script>addEventListener('`+event+`', () => { for (;;); })</script>`, "/next", `<script>document.title = 'Free'</script>`)
+			visit, err := b.Go(b.ctx, b.site.Base+"/next")
+			b.ok(err)
+			b.has(visit.Title, "Free")
+		})
+	}
+}
+
 func TestVeryDeepPage(t *testing.T) {
 	t.Parallel()
 	b := open(t, `<script>var nest = depth => { let at = document.body; at.replaceChildren()

@@ -30,6 +30,8 @@ type FileChooser interface {
 type Interrupter interface {
 	// Probe asks the page for a sign of life, and returns a function that tells whether it has yet to give one.
 	Probe() (silent func() bool)
+	// HoldsUp reports whether the navigation under way waits for the page that is being left, and not for a server.
+	HoldsUp(ctx context.Context) bool
 	Interrupt(ctx context.Context) error
 }
 

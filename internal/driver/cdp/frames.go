@@ -205,11 +205,11 @@ func (p *page) noteDocumentRequest(event driver.Event) {
 		switch e := event.(type) {
 		case driver.RequestStarted:
 			if f := p.frames[e.Frame]; f != nil && e.ID == f.loading {
-				f.restoring = false
+				f.restoring, f.fetching = false, e.ID
 			}
 			// Before Chromium 133 this is the first word of a navigation.
 			if f := p.frames[e.Frame]; f != nil && e.Type == "document" && f.loading != e.ID && f.loader != e.ID {
-				f.loading, f.status, f.failure = e.ID, 0, ""
+				f.loading, f.fetching, f.status, f.failure = e.ID, e.ID, 0, ""
 				p.emit(driver.NavigationStarted{Frame: e.Frame, URL: e.URL})
 			}
 		case driver.ResponseStarted:
@@ -258,6 +258,7 @@ func (p *page) Navigate(ctx context.Context, url string) error {
 	if started.ErrorText == "net::ERR_ABORTED" {
 		return &driver.NavigationError{Reason: started.ErrorText, Download: started.IsDownload}
 	}
+	mu.Update(func() { f.fetching = "" })
 	return mu.Until(ctx, func() bool {
 		if started.LoaderID == "" {
 			return p.closed || f.urlChanges != before.urlChanges

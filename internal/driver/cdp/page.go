@@ -35,6 +35,8 @@ type frame struct {
 	own, page world
 	// loader names the present document, and loading the navigation under way.
 	loader, loading string
+	// fetching is the navigation that is waiting for its server.
+	fetching string
 	// spinning is the navigation for which the frame last began to show that it is loading.
 	spinning string
 	// restoring is set while that may come from the back-forward cache, whose page is announced only after loading has stopped.
