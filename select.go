@@ -20,6 +20,13 @@ func (l Locator) Select(ctx context.Context, values ...string) error {
 type widget struct {
 	element
 	open bool
+	// filter is the field that was typed in, with the text that it had.
+	filter filterField
+}
+
+type filterField struct {
+	ID   int    `json:"id"`
+	Text string `json:"text"`
 }
 
 func (op *operation) choose(l Locator, values []string) error {
@@ -36,7 +43,7 @@ func (op *operation) choose(l Locator, values []string) error {
 		}
 		doc, err := op.ask(l, "choose", arming, &choice)
 		if err != nil || choice.Values == nil {
-			custom = &widget{element{doc, choice.ID}, choice.Open}
+			custom = &widget{element: element{doc, choice.ID}, open: choice.Open}
 			return nil, err
 		}
 		custom = nil
@@ -97,6 +104,9 @@ func (op *operation) chooseIn(w *widget, value string) (string, error) {
 		})
 	}
 	if err != nil {
+		if typed && op.life.Err() == nil {
+			op.restoreFilter(w)
+		}
 		if !w.open && op.life.Err() == nil && CodeOf(err) != NotApplied {
 			op.closeList(w)
 		}
@@ -134,17 +144,12 @@ func (op *operation) reveal(w *widget, value string, look func() error) (typed b
 		if CodeOf(missing) != NoMatch || typed || time.Since(start) < min(filterPatience, op.settings.Timeout/3) {
 			return missing
 		}
-		var filter struct {
-			ID int `json:"id"`
-		}
+		var filter filterField
 		if err := op.callIn(w.doc, "filterField", args{"id": w.id}, &filter); err != nil || filter.ID == 0 {
 			return errors.Join(err, missing)
 		}
-		typed, unfiltered = true, missing
-		if err := op.pressIn(w.doc, "ControlOrMeta+a"); err != nil {
-			return err
-		}
-		if err := op.typeKeys(w.doc, strings.Join(strings.Fields(value), " ")); err != nil {
+		typed, unfiltered, w.filter = true, missing, filter
+		if err := op.retype(w, strings.Join(strings.Fields(value), " ")); err != nil {
 			return err
 		}
 		return look()
@@ -156,6 +161,27 @@ func (op *operation) reveal(w *widget, value string, look func() error) (typed b
 		}
 	}
 	return typed, err
+}
+
+// retype replaces the text of a widget's filter, which has the focus.
+func (op *operation) retype(w *widget, text string) error {
+	if err := op.pressIn(w.doc, "ControlOrMeta+a"); err != nil {
+		return err
+	}
+	if text == "" {
+		return op.pressIn(w.doc, "Backspace")
+	}
+	return op.typeKeys(w.doc, text)
+}
+
+// restoreFilter takes back what was typed for a choice that failed, which would hide the other options from the next try.
+func (op *operation) restoreFilter(w *widget) {
+	op.briefly(grace, func(side *operation) {
+		var now filterField
+		if side.callIn(w.doc, "filterField", args{"id": w.id}, &now) == nil && now.ID == w.filter.ID && now.Text != w.filter.Text && now.Text != "" {
+			_ = side.retype(w, w.filter.Text) // the choice's failure is the cause
+		}
+	})
 }
 
 // closeList leaves a widget closed after a failed choice. Escape would close a dialog around a list that is not open.

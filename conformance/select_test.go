@@ -2,6 +2,7 @@ package conformance_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/drover-browser/drover"
 )
@@ -66,4 +67,13 @@ func TestSelectThatALibraryHasReplaced(t *testing.T) {
 	b.ok(b.Find("#it").Select(b.ctx, "b"))
 	b.is("it.nextSibling.textContent", `"b"`)
 	b.fails(b.Find("#gone").Select(b.brief, "b"), drover.NotActionable, "hidden")
+}
+
+func TestFailedSelectTakesBackItsFilter(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<div id=it role=combobox aria-controls=list onclick="list.hidden = false; query.focus()">Labels
+		<div id=list role=listbox hidden><input id=query oninput="window.typed ||= value == 'bug'"><a href=#>bug</a></div></div>`)
+	err := b.fails(b.Find("#it").Select(drover.WithSettings(b.ctx, drover.Settings{Timeout: 3 * time.Second}), "bug"), drover.NoMatch)
+	b.has(err.Hint, "click the entry")
+	b.is("[typed, query.value]", `[true,""]`)
 }

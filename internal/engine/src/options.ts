@@ -125,11 +125,11 @@ export function option({ id, value }: { id: number; value: string }): Found {
 }
 
 /** The field that filters an open widget's options; id 0 when there is none. */
-export function filterField({ id }: { id: number }): { id: number } {
+export function filterField({ id }: { id: number }): { id: number; text?: string } {
   const widget = elementOf(id);
   const el = focused();
   const belongs = el && (contains(surround(widget), el) || closest(el, (up) => up !== document.body && optionsOf(widget).some((o) => contains(up, o)) && !contains(up, widget)) || roleOf(el) === "combobox");
-  return { id: el && belongs && isTextField(el) && !isReadOnly(el) ? idOf(el) : 0 };
+  return el && belongs && isTextField(el) && !isReadOnly(el) ? { id: idOf(el), text: el.value } : { id: 0 };
 }
 
 // A widget's chosen value is often drawn beside its input, inside a wrapper that holds no other field.
