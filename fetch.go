@@ -198,7 +198,7 @@ func fetchFailure(ctx context.Context, err error) error {
 func (c *Context) userAgent() string {
 	return notify.Read(&c.mu, func() string {
 		for _, e := range slices.Backward(c.network.record.After(0)) {
-			if agent := httpHeader(e.Request.Headers).Get("User-Agent"); agent != "" {
+			if agent := httpHeader(e.Copy().Request.Headers).Get("User-Agent"); agent != "" {
 				return agent
 			}
 		}

@@ -9,10 +9,10 @@ import (
 // Usage is what it takes to write calls down as a test. To have it filled, set [Outcome.Usage] before they are made.
 type Usage struct {
 	// Selectors holds, by the ref's number, the durable selector that each ref had when it was used.
-	Selectors map[int]Selector
+	Selectors map[int]Selector `json:",omitempty"`
 	// SecretField is set when a call was about a field that holds a secret, and Secrets has the values given to such fields.
-	SecretField bool
-	Secrets     []string
+	SecretField bool     `json:",omitzero"`
+	Secrets     []string `json:",omitempty"`
 
 	// firm holds the refs whose selector is from an attempt that went through.
 	firm []int

@@ -9,7 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
+	"runtime"
 	"slices"
 	"syscall"
 
@@ -152,7 +152,8 @@ func (p *program) print(out command.Output) int {
 }
 
 func serve(address daemon.Address) int {
-	debug.SetGCPercent(200) // the heap is small, so a large page's snapshot would otherwise be collected many times over
+	// The daemon mostly passes messages on. Threads that wake each other for that take cores from the browser.
+	runtime.GOMAXPROCS(max(1, runtime.GOMAXPROCS(0)/2))
 	ctx, stop := interruptible(context.Background())
 	defer stop()
 	if address.Serve(ctx, Commands(), os.Stdout, daemon.IdleLimit) != nil {

@@ -52,12 +52,15 @@ func exportCommand() *Command {
 
 func exportSession(_ context.Context, env *Env, a *exportArgs) (*Result, error) {
 	recording := &env.Session.Recording
-	if len(recording.Steps) == 0 {
+	if recording.Kept == 0 {
 		return nil, drover.Errorf(drover.StateInvalid, "export: session %s has taken no steps", env.Session.Name).WithHint("`go URL`, act and `expect`, then export")
 	}
-	steps := make([]export.Step, len(recording.Steps))
-	for i, recorded := range recording.Steps {
-		var err error
+	kept, err := recording.Steps()
+	if err != nil {
+		return nil, err
+	}
+	steps := make([]export.Step, len(kept))
+	for i, recorded := range kept {
 		if steps[i], err = spell(env.Commands.Find(recorded.Name), recorded, a.Dir); err != nil {
 			return nil, err
 		}
@@ -69,7 +72,7 @@ func exportSession(_ context.Context, env *Env, a *exportArgs) (*Result, error) 
 	if !slices.ContainsFunc(steps, func(s export.Step) bool { return strings.HasPrefix(s.Name, "expect ") || s.Name == "a11y" }) {
 		test.Warn("it checks only that each step works; add an `expect` for the outcome")
 	}
-	text, err := test.Script(), error(nil)
+	text := test.Script()
 	if a.Format == "go" {
 		text, err = test.Go(export.Place{Dir: a.Dir, File: string(a.Output), Baselines: baselineDir(env), States: env.Sessions.Path("state")})
 	}

@@ -49,7 +49,7 @@ func (e *Env) record(ctx context.Context, c *Command, inv *Invocation) (succeede
 	}
 	// A test has to open what the session found open: a page from before `export --clear`, or a person's tab.
 	var opening *session.RecordedStep
-	if len(s.Recording.Steps) == 0 && before != nil && c.Name != "go" && before.URL() != "about:blank" {
+	if s.Recording.Kept == 0 && before != nil && c.Name != "go" && before.URL() != "about:blank" {
 		opening = openingOf(s, before)
 	}
 	return func() {

@@ -1,7 +1,9 @@
 package session
 
 import (
+	"bytes"
 	"encoding/json"
+	"slices"
 	"time"
 	"weak"
 
@@ -16,11 +18,11 @@ const (
 
 // Recording is the session's successful steps since its context was opened.
 type Recording struct {
-	Steps []RecordedStep
-	// Dropped counts the steps that came after a bound was reached.
-	Dropped int
+	// Kept counts the steps, and Dropped those that came after a bound was reached.
+	Kept, Dropped int
 
-	bytes   int
+	// encoded holds the steps in JSON, each followed by a comma, which takes a quarter of the memory.
+	encoded []byte
 	context weak.Pointer[drover.Context]
 }
 
@@ -33,15 +35,15 @@ type RecordedStep struct {
 
 // StepFacts is what is known of a step beside its command and arguments.
 type StepFacts struct {
-	Timeout  time.Duration
-	OnDialog *drover.DialogAnswer
+	Timeout  time.Duration        `json:",omitzero"`
+	OnDialog *drover.DialogAnswer `json:",omitzero"`
 	Usage    *drover.Usage
 	// Variables holds the values that a script took from its environment.
-	Variables map[string]string
+	Variables map[string]string `json:",omitempty"`
 	// Tab is the index of the tab that the command named, and Active that of the active one afterwards. Either may be -1.
-	Tab, Active int
+	Tab, Active int `json:",omitzero"`
 	// Switched is set when the command changed which tab is active.
-	Switched bool
+	Switched bool `json:",omitzero"`
 }
 
 // Record adds a step. After a quit or a crash the earlier ones no longer lead up to it, and are forgotten.
@@ -50,9 +52,17 @@ func (s *Session) Record(step RecordedStep) {
 	if c := s.Current(); c != nil && r.context != weak.Make(c) {
 		*r = Recording{context: weak.Make(c)}
 	}
-	if r.bytes += len(step.Args); r.bytes > MaxRecordedBytes || len(r.Steps) >= MaxRecordedSteps {
+	encoded, err := json.Marshal(step)
+	if err != nil || r.Dropped > 0 || r.Kept == MaxRecordedSteps || len(r.encoded)+len(encoded) > MaxRecordedBytes {
 		r.Dropped++
 		return
 	}
-	r.Steps = append(r.Steps, step)
+	r.Kept++
+	r.encoded = append(append(r.encoded, encoded...), ',')
+}
+
+// Steps returns the steps that were kept.
+func (r *Recording) Steps() (steps []RecordedStep, err error) {
+	err = json.Unmarshal(slices.Concat([]byte("["), bytes.TrimSuffix(r.encoded, []byte(",")), []byte("]")), &steps)
+	return steps, err
 }

@@ -26,7 +26,7 @@ type Exchange struct {
 	// ID counts from 1.
 	ID  int
 	Tab string
-	// Request has no Redirect, and its ID is the back end's.
+	// Request has no Redirect, and its ID is the back end's. It and Response have their headers only in a [Exchange.Copy].
 	Request  driver.RequestStarted
 	Response driver.ResponseStarted
 	// Size counts the bytes of the response's body that have arrived.
@@ -42,6 +42,8 @@ type Exchange struct {
 	// Messages are the latest, after Dropped earlier ones.
 	Messages []Message
 	Dropped  int
+
+	requestHeaders, responseHeaders headers
 
 	chain *chain
 	// hop counts the steps before this one that reached a server.
@@ -65,7 +67,7 @@ type Message struct {
 // chain is what the steps of a redirect share.
 type chain struct {
 	last           *Exchange
-	sent, received [][]driver.Header
+	sent, received []headers
 	// decisions wait, by address, for a request that was paused before it was announced.
 	decisions map[string]Decision
 }
@@ -98,12 +100,13 @@ func (e *Exchange) Copy() Exchange {
 	now := *e
 	now.Messages = slices.Clone(e.Messages)
 	if e.hop < len(e.chain.sent) && !e.Response.Local {
-		now.Request.Headers = e.chain.sent[e.hop]
+		now.requestHeaders = e.chain.sent[e.hop]
 	}
+	now.Request.Headers, now.Response.Headers = now.requestHeaders.list(), e.responseHeaders.list()
 	if e.hop < len(e.chain.received) && !e.Response.Local && e.Response.Status != 0 {
 		// After a 304 the wire has only some of the headers that the page sees.
-		wire := e.chain.received[e.hop]
-		now.Response.Headers = append(slices.DeleteFunc(slices.Clone(e.Response.Headers), func(h driver.Header) bool {
+		wire := e.chain.received[e.hop].list()
+		now.Response.Headers = append(slices.DeleteFunc(now.Response.Headers, func(h driver.Header) bool {
 			return slices.ContainsFunc(wire, func(w driver.Header) bool { return strings.EqualFold(w.Name, h.Name) })
 		}), wire...)
 	}
@@ -177,7 +180,7 @@ func (r *Record) Start(tab string, request driver.RequestStarted) *Exchange {
 	c := r.chain(request.ID)
 	r.lastID++
 	e := &Exchange{ID: r.lastID, Tab: tab, Request: request, Started: time.Now(), chain: c, Decision: c.decisions[request.URL]}
-	e.Request.Redirect = nil
+	e.Request.Redirect, e.Request.Headers, e.requestHeaders = nil, nil, pack(request.Headers)
 	if previous := c.last; previous != nil {
 		if request.Redirect != nil {
 			r.Answer(*request.Redirect)
@@ -206,6 +209,7 @@ func (r *Record) Start(tab string, request driver.RequestStarted) *Exchange {
 func (r *Record) Answer(response driver.ResponseStarted) {
 	if e := r.Latest(response.ID); e != nil {
 		e.Response, e.Answered = response, time.Now()
+		e.Response.Headers, e.responseHeaders = nil, pack(response.Headers)
 		r.grow(e, headerBytes(response.Headers))
 	}
 }
@@ -216,9 +220,9 @@ func (r *Record) Note(event driver.Event) {
 	case driver.WireHeaders:
 		c := r.chain(v.ID)
 		if v.OfResponse {
-			c.received = append(c.received, v.Headers)
+			c.received = append(c.received, pack(v.Headers))
 		} else {
-			c.sent = append(c.sent, v.Headers)
+			c.sent = append(c.sent, pack(v.Headers))
 		}
 		if c.last != nil {
 			r.grow(c.last, headerBytes(v.Headers))
@@ -275,13 +279,6 @@ func (r *Record) addMessage(e *Exchange, message driver.StreamMessage) {
 	}
 	e.Messages = append(e.Messages, kept)
 	r.grow(e, added)
-}
-
-func headerBytes(headers []driver.Header) (n int) {
-	for _, h := range headers {
-		n += 32 + len(h.Name) + len(h.Value)
-	}
-	return n
 }
 
 // grow counts bytes against the bound. To make room the oldest bodies go first, and then whole exchanges.

@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"slices"
 	"strconv"
 	"testing"
 
@@ -39,6 +40,16 @@ func TestTheRecordStaysWithinItsBounds(t *testing.T) {
 				}
 			},
 		})
+	})
+}
+
+func TestHeadersComeBackAsTheyWere(t *testing.T) {
+	property.Check(t, func(t *rapid.T) {
+		sent := rapid.SliceOf(rapid.Make[driver.Header]()).Draw(t, "headers")
+		var r Record
+		if got := r.Start("", driver.RequestStarted{ID: "1", Headers: sent}).Copy().Request.Headers; !slices.Equal(got, sent) {
+			t.Fatalf("got %q", got)
+		}
 	})
 }
 
