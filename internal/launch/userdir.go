@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/drover-browser/drover/internal/shortcut"
+	"github.com/drover-browser/drover/internal/rundir"
 )
 
 // UserDir returns the folder where all of a user's drover processes meet.
@@ -14,7 +14,7 @@ func UserDir(getenv func(string) string) string {
 	if runtime.GOOS == "windows" {
 		return filepath.Join(getenv("LOCALAPPDATA"), "drover")
 	}
-	return shortcut.UserDir(os.Geteuid())
+	return rundir.Unix(os.Geteuid())
 }
 
 // SharedDir makes a folder in [UserDir]. It fails if another user could write to it.

@@ -15,10 +15,6 @@ var Lost bool
 // EnvPrefix starts the names of the variables that the daemon is sent.
 const EnvPrefix = "DROVER_"
 
-// UserDir is the owner-only folder of a user's sockets on Unix. It is not
-// under TMPDIR, because a shell and an editor on one machine must find the same daemon.
-func UserDir(uid int) string { return "/tmp/drover-" + strconv.Itoa(uid) }
-
 // SocketName names a project's socket by a hash of its path (FNV-1a), so that a long path does not matter.
 func SocketName(root string) string {
 	sum := uint64(14695981039346656037)

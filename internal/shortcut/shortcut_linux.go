@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"syscall"
 	"unsafe"
+
+	"github.com/drover-browser/drover/internal/rundir"
 )
 
 func init() {
@@ -100,7 +102,7 @@ func appendString(to []byte, text string) []byte {
 
 // dial connects to the daemon of the nearest folder up that has one. That daemon checks that the project is its own.
 func dial(dir string) int {
-	home := UserDir(syscall.Geteuid())
+	home := rundir.Unix(syscall.Geteuid())
 	var stat syscall.Stat_t
 	if chosen, _ := syscall.Getenv("DROVER_SOCKET"); chosen != "" || syscall.Lstat(home, &stat) != nil ||
 		int(stat.Uid) != syscall.Geteuid() || stat.Mode != syscall.S_IFDIR|0o700 {

@@ -1,0 +1,9 @@
+// Package rundir names the folder where a user's drover processes meet. It stands apart from
+// shortcut, whose initialisation a program that uses the library must not run. Import nothing here that needs os or fmt.
+package rundir
+
+import "strconv"
+
+// Unix is the owner-only folder of a user's sockets on Unix. It is not
+// under TMPDIR, because a shell and an editor on one machine must find the same daemon.
+func Unix(uid int) string { return "/tmp/drover-" + strconv.Itoa(uid) }
