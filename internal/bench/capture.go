@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -13,10 +12,6 @@ import (
 	"time"
 
 	"github.com/drover-browser/drover"
-	"github.com/drover-browser/drover/internal/driver"
-	"github.com/drover-browser/drover/internal/driver/cdp"
-	"github.com/drover-browser/drover/internal/launch"
-	"github.com/drover-browser/drover/internal/testbed"
 )
 
 func init() {
@@ -48,63 +43,20 @@ func servePart(w http.ResponseWriter, r *http.Request) {
 	_, _ = fmt.Fprint(w, body) // the browser may have hung up
 }
 
-// without keeps the commands that hold a text from the browser, by renaming them to one that does nothing.
-type without struct {
-	cdp.Transport
-	text string
-}
-
-func (t without) Write(message []byte) error {
-	if bytes.Contains(message, []byte(t.text)) {
-		message = bytes.Replace(message, []byte(`"Network.enable"`), []byte(`"Runtime.getIsolateId"`), 1)
-	}
-	return t.Transport.Write(message)
-}
-
-// barePage opens a tab that has no library above it, in a browser that is kept from some Network.enable commands.
-func (l *Lab) barePage(ctx context.Context, dropped string) (page driver.Page, stop func(), err error) {
-	found, errFind := launch.Find("", l.Browser, false)
-	scratch, errScratch := launch.NewScratch()
-	if err := errors.Join(errFind, errScratch); err != nil {
-		return nil, nil, err
-	}
-	args := launch.ChromiumArgs(found, filepath.Join(scratch.Dir, "profile"), false, []string{testbed.LoopbackOnly, "--no-startup-window"})
-	process, err := launch.StartPiped(found.Path, args, nil, scratch)
-	if err != nil {
-		return nil, nil, errors.Join(err, scratch.Remove())
-	}
-	stop = func() {
-		process.Kill()
-		_ = scratch.Remove() // the next launch sweeps what is left
-	}
-	browser, err := cdp.Connect(ctx, without{cdp.NewPipe(process.FromBrowser, process.ToBrowser), dropped})
-	var c driver.Context
-	if err == nil {
-		c, err = browser.NewContext(ctx, driver.ContextOptions{Viewport: driver.Size{Width: 1280, Height: 800}, StagingDir: scratch.Dir}, func(string, driver.Event) {})
-	}
-	if err == nil {
-		page, err = c.NewPage(ctx)
-	}
-	if err != nil {
-		stop()
-	}
-	return page, stop, err
-}
-
 func capture(ctx context.Context, lab *Lab) error {
 	ctx = drover.WithSettings(ctx, drover.Settings{Timeout: 5 * time.Minute, LoadTimeout: 5 * time.Minute})
 	lab.Site.HandleFunc("/part/", servePart)
 	address := lab.Site.Add("/busy", busyPage())
 	// The pause lets work that was put off finish outside another contender's round.
-	contender := func(name string, load func() error, ask func(string) ([]byte, error)) Contender {
+	contender := func(name string, load func() error, ask func(string) (string, error)) Contender {
 		return Contender{name, func() (time.Duration, error) {
 			defer time.Sleep(300 * time.Millisecond)
 			if err := load(); err != nil {
 				return 0, err
 			}
-			answer, err := ask(`new Promise(function look(done) { typeof took == 'undefined' ? setTimeout(look, 20, done) : done(took) })`)
-			ms, errParse := strconv.ParseFloat(string(answer), 64)
-			return time.Duration(ms * float64(time.Millisecond)), errors.Join(err, errParse)
+			answer, err := ask("took")
+			ms, errParse := strconv.ParseFloat(answer, 64)
+			return milliseconds(ms), errors.Join(err, errParse)
 		}}
 	}
 	browser, page, err := lab.NewPage(ctx)
@@ -113,19 +65,17 @@ func capture(ctx context.Context, lab *Lab) error {
 	}
 	defer browser.Close(ctx) //nolint:errcheck // the figures are out by then
 	contenders := []Contender{contender("drover",
-		func() error { _, err := page.Go(ctx, address, drover.DOMContentLoaded); return err },
-		func(script string) ([]byte, error) { return page.Eval(ctx, script) })}
-	for _, baseline := range [][2]string{{"bare events", "enableDurableMessages"}, {"no events", "Network.enable"}} {
-		bare, stop, err := lab.barePage(ctx, baseline[1])
+		func() error { _, err := page.Go(ctx, address, drover.Load); return err },
+		func(js string) (string, error) { return evalText(ctx, page, js) })}
+	for _, baseline := range [][2]string{{"bare events", keptBodies}, {"no events", networkEvents}} {
+		bare, err := lab.barePage(ctx, baseline[1])
 		if err != nil {
 			return err
 		}
-		defer stop()
+		defer bare.stop()
 		contenders = append(contenders, contender(baseline[0],
-			func() error { return bare.Navigate(ctx, address) },
-			func(script string) ([]byte, error) {
-				return bare.Evaluate(ctx, bare.MainFrame(), driver.Script{Source: script})
-			}))
+			func() error { return bare.load(ctx, address) },
+			func(js string) (string, error) { return bare.eval(ctx, js) }))
 	}
 	return lab.Row("500 requests", lab.Runs, contenders...)
 }

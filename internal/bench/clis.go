@@ -37,11 +37,11 @@ func (l *Lab) peerCLIs() ([]peerCLI, error) {
 	return []peerCLI{{
 		name: "agent-browser", program: filepath.Join(modules, "agent-browser/bin/agent-browser-"+platform),
 		env:   []string{"AGENT_BROWSER_EXECUTABLE_PATH=" + browser, "DO_NOT_TRACK=1"},
-		verbs: map[string]string{"go": "open", "text": "get text", "snapshot": "snapshot -i", "screenshot -o": "screenshot", "stop": "close --all"},
+		verbs: map[string]string{"go": "open", "text": "get text", "snapshot": "snapshot -i", "stop": "close --all"},
 	}, {
 		name: "vibium", program: filepath.Join(modules, "@vibium", platform, "bin/vibium"),
 		env:   []string{"VIBIUM_CACHE_DIR=" + cache, "VIBIUM_SKIP_BROWSER_DOWNLOAD=1", "VIBIUM_CHROME_ARGS=--no-sandbox"},
-		verbs: map[string]string{"go": "--headless go", "snapshot": "map", "stop": "daemon stop"},
+		verbs: map[string]string{"go": "--headless go", "snapshot": "map", "screenshot": "screenshot -o", "stop": "daemon stop"},
 	}}, err
 }
 

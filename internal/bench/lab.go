@@ -91,12 +91,20 @@ func Timed(want string, work func() (string, error)) func() (time.Duration, erro
 	return func() (time.Duration, error) {
 		start := time.Now()
 		answer, err := work()
-		took := time.Since(start)
-		if err == nil && !strings.Contains(answer, want) {
-			err = fmt.Errorf("wrong answer: no %q in %.200q", want, answer)
-		}
-		return took, err
+		return time.Since(start), checked(want, answer, err)
 	}
+}
+
+func checked(want, answer string, err error) error {
+	if err == nil && !strings.Contains(answer, want) {
+		return fmt.Errorf("wrong answer: no %q in %.200q", want, answer)
+	}
+	return err
+}
+
+func evalText(ctx context.Context, page *drover.Page, js string) (string, error) {
+	value, err := page.Eval(ctx, js)
+	return string(value), err
 }
 
 // Row lets the contenders take turns, after one round to warm up, and prints their medians. The first is drover,
@@ -117,7 +125,7 @@ func (l *Lab) Row(name string, rounds int, contenders ...Contender) error {
 	if failures[0] != nil {
 		return fmt.Errorf("%s: %w", name, failures[0])
 	}
-	line, ratio := fmt.Sprintf("%-26s", name), 0.0
+	line, ratio := fmt.Sprintf("%-30s", name), 0.0
 	for i, c := range contenders {
 		if failures[i] != nil {
 			line += fmt.Sprintf(" %s failed (%.60q)", c.Name, failures[i])

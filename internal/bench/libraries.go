@@ -1,69 +1,78 @@
 package main
 
 import (
-	"bufio"
 	"context"
+	"encoding/json"
 	"errors"
-	"fmt"
+	"io"
 	"os/exec"
 	"path/filepath"
-
-	"github.com/drover-browser/drover"
+	"time"
 )
 
-func init() {
-	register("library", "the five-step form flow through the library, beside rod, chromedp and playwright-core", raceLibraries)
+// peerLibrary is a program of the peers folder, which does one job for each line that it is sent and times that itself.
+type peerLibrary struct {
+	name    string
+	cmd     *exec.Cmd
+	jobs    io.WriteCloser
+	answers *json.Decoder
 }
 
-const flowAnswer = "saved ada true pro"
+type peerLibraries []*peerLibrary
 
-func formFlow(ctx context.Context, page *drover.Page, url string) (string, error) {
-	_, err := page.Go(ctx, url)
-	if err = errors.Join(err, page.Find("#nickname").Fill(ctx, "ada"), page.Find("#news").Check(ctx),
-		page.Find("#plan").Select(ctx, "pro"), page.Find("#save").Click(ctx)); err != nil {
-		return "", err
+const peerSource = "internal/bench/peers"
+
+func (all *peerLibraries) start(name string, cmd *exec.Cmd) error {
+	jobs, errIn := cmd.StdinPipe()
+	answers, errOut := cmd.StdoutPipe()
+	err := errors.Join(errIn, errOut, cmd.Start())
+	if err == nil {
+		*all = append(*all, &peerLibrary{name, cmd, jobs, json.NewDecoder(answers)})
 	}
-	return page.Find("#said").InnerText(ctx)
+	return err
 }
 
-// flowServer starts a program that runs the flow for each line that it is sent. stop ends it.
-func flowServer(name string, cmd *exec.Cmd) (c Contender, stop func() error, err error) {
-	in, errIn := cmd.StdinPipe()
-	out, errOut := cmd.StdoutPipe()
-	if err := errors.Join(errIn, errOut, cmd.Start()); err != nil {
-		return c, nil, err
+func (all *peerLibraries) stop() (err error) {
+	for _, p := range *all {
+		err = errors.Join(err, p.jobs.Close(), p.cmd.Wait())
 	}
-	answers := bufio.NewReader(out)
-	return Contender{name, Timed(flowAnswer, func() (string, error) {
-		if _, err := fmt.Fprintln(in); err != nil {
-			return "", err
-		}
-		return answers.ReadString('\n')
-	})}, func() error { return errors.Join(in.Close(), cmd.Wait()) }, nil
+	return err
 }
 
-func raceLibraries(ctx context.Context, lab *Lab) (err error) {
-	source, errSource := filepath.Abs("internal/bench/peers")
-	wrapper, errWrapper := lab.browserScript()
-	peers := filepath.Join(lab.Dir, "peers")
-	_, errBuild := output(exec.CommandContext(ctx, "go", "build", "-C", source, "-o", peers, "."))
-	if err := errors.Join(errSource, errWrapper, errBuild); err != nil {
+func (p *peerLibrary) do(words ...string) (answer string, took time.Duration, err error) {
+	var reply struct {
+		MS              float64
+		Answer, Failure string
+	}
+	if err := errors.Join(json.NewEncoder(p.jobs).Encode(words), p.answers.Decode(&reply)); err != nil {
+		return "", 0, err
+	}
+	if reply.Failure != "" {
+		return "", 0, errors.New(reply.Failure)
+	}
+	return reply.Answer, milliseconds(reply.MS), nil
+}
+
+func milliseconds(ms float64) time.Duration { return time.Duration(ms * float64(time.Millisecond)) }
+
+// startChromiumLibraries adds rod, chromedp and playwright-core, each with a browser of its own.
+func (all *peerLibraries) startChromiumLibraries(ctx context.Context, lab *Lab) error {
+	source, errSource := filepath.Abs(peerSource)
+	browser, errBrowser := lab.browserScript()
+	program := filepath.Join(lab.Dir, "peers")
+	_, errBuild := output(exec.CommandContext(ctx, "go", "build", "-C", source, "-o", program, "."))
+	if err := errors.Join(errSource, errBrowser, errBuild); err != nil {
 		return err
 	}
-	url := lab.Site.Add("/form", profileForm)
-	browser, page, err := lab.NewPage(ctx)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, browser.Close(ctx)) }()
-	all := []Contender{{"drover", Timed(flowAnswer, func() (string, error) { return formFlow(ctx, page, url) })}}
-	for _, peer := range [][3]string{{"rod", peers, "rod"}, {"chromedp", peers, "chromedp"}, {"playwright", "node", filepath.Join(source, "playwright.cjs")}} {
-		c, stop, starting := flowServer(peer[0], lab.Command(ctx, peer[1], peer[2], wrapper, url))
-		if starting != nil {
-			return starting
-		}
-		defer func() { err = errors.Join(err, stop()) }()
-		all = append(all, c)
-	}
-	return lab.Row("five-step flow", lab.Runs, all...)
+	return errors.Join(
+		all.start("rod", lab.Command(ctx, program, "rod", browser)),
+		all.start("chromedp", lab.Command(ctx, program, "chromedp", browser)),
+		all.start("playwright", lab.Command(ctx, "node", filepath.Join(source, "playwright.cjs"), browser)))
+}
+
+// startSelenium adds Selenium's own client, with geckodriver.
+func (all *peerLibraries) startSelenium(ctx context.Context, lab *Lab, firefox string) error {
+	source, err := filepath.Abs(peerSource)
+	geckodriver := filepath.Join(lab.Peers, "geckodriver", "bin", "geckodriver")
+	return errors.Join(err, all.start("selenium-webdriver", lab.Command(ctx, "node", filepath.Join(source, "selenium.cjs"), firefox, geckodriver)))
 }

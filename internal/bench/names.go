@@ -17,10 +17,10 @@ func init() {
 
 func compareNames(ctx context.Context, lab *Lab) (err error) {
 	pages := strings.Fields(os.Getenv("PAGES"))
-	for name := range strings.FieldsSeq("index search genindex py-modindex glossary library/json library/re tutorial/classes faq/design") {
+	for name := range strings.FieldsSeq("index search genindex py-modindex glossary library/json library/re library/index tutorial/classes faq/design whatsnew/3.11 reference/grammar") {
 		pages = append(pages, lab.PythonDocs()+name+".html")
 	}
-	for name := range strings.FieldsSeq("react vue backbone angularjs emberjs") {
+	for name := range strings.FieldsSeq("react vue backbone angularjs emberjs knockoutjs jquery vanillajs") {
 		pages = append(pages, lab.TodoMVC()+name+"/")
 	}
 	options := lab.LaunchOptions()

@@ -1,63 +1,122 @@
-// Command peers runs the five-step form flow with rod or chromedp, once for each line of its input, and prints
-// what the page then says. It is a module of its own, so that drover does not depend on them.
+// Command peers does the benchmark's jobs with rod or chromedp. It is a module of its own, so that drover does not depend on them.
 //
-//	peers rod|chromedp BROWSER URL
+//	peers rod|chromedp BROWSER
+//
+// Each line of input is a JSON array of a verb and its arguments. Each line of output is {"ms", "answer", "failure"}.
 package main
 
 import (
-	"bufio"
 	"context"
+	"encoding/json"
 	"fmt"
 	"log"
 	"os"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/launcher"
 )
 
+const patience = time.Minute
+
+// job panics when it fails, as rod's calls do.
+type job func(verb string, args []string) any
+
 func main() {
-	start := map[string]func(browser, url string) (func() string, func()){"rod": withRod, "chromedp": withChromedp}[os.Args[1]]
-	flow, stop := start(os.Args[2], os.Args[3])
+	do, stop := map[string]func(browser string) (job, func()){"rod": withRod, "chromedp": withChromedp}[os.Args[1]](os.Args[2])
 	defer stop()
-	for in := bufio.NewScanner(os.Stdin); in.Scan(); {
-		fmt.Println(flow())
+	in, out := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
+	for words := []string{}; in.Decode(&words) == nil; {
+		if err := out.Encode(timed(do, words)); err != nil {
+			log.Print(err)
+			return
+		}
 	}
 }
 
-func withRod(path, url string) (func() string, func()) {
+func timed(do job, words []string) (reply map[string]any) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			reply = map[string]any{"failure": fmt.Sprint(failure)}
+		}
+	}()
+	start := time.Now()
+	answer := do(words[0], words[1:])
+	return map[string]any{"ms": time.Since(start).Seconds() * 1000, "answer": fmt.Sprint(answer)}
+}
+
+func withRod(path string) (job, func()) {
 	launched := launcher.New().Bin(path).Leakless(false)
 	browser := rod.New().ControlURL(launched.MustLaunch()).MustConnect()
-	page := browser.MustPage()
-	return func() string {
-			page.MustNavigate(url).MustWaitLoad()
+	tab := browser.MustPage()
+	do := func(verb string, args []string) any {
+		page := tab.Timeout(patience)
+		defer page.CancelTimeout()
+		switch verb {
+		case "go":
+			page.MustNavigate(args[0]).MustWaitLoad()
+		case "eval":
+			return page.MustEval("() => " + args[0])
+		case "text":
+			return page.MustElement(args[0]).MustText()
+		case "fill":
+			page.MustElement(args[0]).MustInput(args[1])
+		case "click":
+			page.MustElement(args[0]).MustClick()
+		case "screenshot":
+			return string(page.MustScreenshot()[1:4])
+		case "flow":
+			page.MustNavigate(args[0]).MustWaitLoad()
 			page.MustElement("#nickname").MustInput("ada")
 			page.MustElement("#news").MustClick()
 			page.MustElement("#plan").MustSelect("Pro")
 			page.MustElement("#save").MustClick()
-			return page.MustElement("#said").MustText()
-		}, func() {
-			browser.MustClose()
-			launched.Cleanup()
 		}
+		return nil
+	}
+	return do, func() {
+		browser.MustClose()
+		launched.Cleanup()
+	}
 }
 
-func withChromedp(path, url string) (func() string, func()) {
-	allocator, end := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path))...)
-	ctx, closeTab := chromedp.NewContext(allocator)
-	return func() string {
-			err := chromedp.Do(ctx, chromedp.Navigate(url), chromedp.SendKeys(chromedp.CSS("#nickname"), "ada"), chromedp.Click(chromedp.CSS("#news")),
-				chromedp.SetValue(chromedp.CSS("#plan"), "pro"), chromedp.Click(chromedp.CSS("#save")))
-			if err != nil {
-				log.Panic(err)
-			}
-			said, err := chromedp.Run(ctx, chromedp.Text(chromedp.CSS("#said")))
-			if err != nil {
-				log.Panic(err)
-			}
-			return said
-		}, func() {
-			closeTab()
-			end()
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func withChromedp(path string) (job, func()) {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WindowSize(1280, 800))
+	allocator, end := chromedp.NewExecAllocator(context.Background(), options...)
+	tab, closeTab := chromedp.NewContext(allocator)
+	must(0, chromedp.Do(tab)) // the browser lives in the context of the first call
+	do := func(verb string, args []string) any {
+		ctx, cancel := context.WithTimeout(tab, patience)
+		defer cancel()
+		switch verb {
+		case "go":
+			must(chromedp.Run(ctx, chromedp.Navigate(args[0])))
+		case "eval":
+			return must(chromedp.Run(ctx, chromedp.Evaluate[any](args[0])))
+		case "text":
+			return must(chromedp.Run(ctx, chromedp.Text(chromedp.CSS(args[0]))))
+		case "fill":
+			must(chromedp.Run(ctx, chromedp.SendKeys(chromedp.CSS(args[0]), args[1])))
+		case "click":
+			must(chromedp.Run(ctx, chromedp.Click(chromedp.CSS(args[0]))))
+		case "screenshot":
+			return string(must(chromedp.Run(ctx, chromedp.CaptureScreenshot()))[1:4])
+		case "flow":
+			must(0, chromedp.Do(ctx, chromedp.Navigate(args[0]), chromedp.SendKeys(chromedp.CSS("#nickname"), "ada"), chromedp.Click(chromedp.CSS("#news")),
+				chromedp.SetValue(chromedp.CSS("#plan"), "pro"), chromedp.Click(chromedp.CSS("#save"))))
 		}
+		return nil
+	}
+	return do, func() {
+		closeTab()
+		end()
+	}
 }

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/driver/cdp"
+	"github.com/drover-browser/drover/internal/launch"
+	"github.com/drover-browser/drover/internal/notify"
+	"github.com/drover-browser/drover/internal/testbed"
+	"github.com/drover-browser/drover/internal/wire"
+)
+
+// barePage is a tab that has no engine, no checks and no library above it. What it takes is the browser's own floor.
+type barePage struct {
+	driver.Page
+	stop func()
+
+	mu     notify.Mutex
+	loaded bool
+}
+
+// without keeps the Network.enable commands that hold a text from the browser, by renaming them to one that does nothing.
+type without struct {
+	cdp.Transport
+	text string
+}
+
+func (t without) Write(message []byte) error {
+	if bytes.Contains(message, []byte(t.text)) {
+		message = bytes.Replace(message, []byte(`"Network.enable"`), []byte(`"Runtime.getIsolateId"`), 1)
+	}
+	return t.Transport.Write(message)
+}
+
+// What a bare page can be made to do without.
+const (
+	keptBodies    = "enableDurableMessages"
+	networkEvents = "Network.enable"
+)
+
+func (l *Lab) barePage(ctx context.Context, dropped string) (*barePage, error) {
+	found, errFind := launch.Find("", l.Browser, false)
+	scratch, errScratch := launch.NewScratch()
+	if err := errors.Join(errFind, errScratch); err != nil {
+		return nil, err
+	}
+	args := launch.ChromiumArgs(found, filepath.Join(scratch.Dir, "profile"), false, []string{testbed.LoopbackOnly, "--no-startup-window"})
+	process, err := launch.StartPiped(found.Path, args, nil, scratch)
+	if err != nil {
+		return nil, errors.Join(err, scratch.Remove())
+	}
+	p := &barePage{stop: func() {
+		process.Kill()
+		_ = scratch.Remove() // the next launch sweeps what is left
+	}}
+	browser, err := cdp.Connect(ctx, without{cdp.NewPipe(process.FromBrowser, process.ToBrowser), dropped})
+	var c driver.Context
+	if err == nil {
+		c, err = browser.NewContext(ctx, driver.ContextOptions{Viewport: driver.Size{Width: 1280, Height: 800}, StagingDir: scratch.Dir}, p.hear)
+	}
+	if err == nil {
+		p.Page, err = c.NewPage(ctx)
+	}
+	if err != nil {
+		p.stop()
+	}
+	return p, err
+}
+
+func (p *barePage) hear(tab string, event driver.Event) {
+	switch e := event.(type) {
+	case driver.DocumentCommitted:
+		p.mu.Update(func() { p.loaded = p.loaded && string(e.Frame) != tab })
+	case driver.DocumentLoaded:
+		p.mu.Update(func() { p.loaded = p.loaded || string(e.Frame) == tab })
+	}
+}
+
+func (p *barePage) load(ctx context.Context, url string) error {
+	return errors.Join(p.Navigate(ctx, url), p.mu.Until(ctx, func() bool { return p.loaded }))
+}
+
+func (p *barePage) eval(ctx context.Context, js string) (string, error) {
+	value, err := p.Evaluate(ctx, p.MainFrame(), driver.Script{Source: js})
+	return string(value), err
+}
+
+// do is the least that the protocol needs for a feature. It looks into no shadow root or frame, and checks nothing.
+func (p *barePage) do(ctx context.Context, f feature) (string, error) {
+	on := func(js string) (string, error) {
+		return p.eval(ctx, fmt.Sprintf("(el => %s)(document.querySelector(%q))", js, f.args[0]))
+	}
+	switch f.verb {
+	case "go":
+		return "", p.load(ctx, f.args[0])
+	case "eval":
+		return p.eval(ctx, f.args[0])
+	case "text":
+		return on("el.innerText")
+	case "fill":
+		_, err := on("(el.focus(), el.select())")
+		return "", errors.Join(err, p.Input(ctx, p.MainFrame(), driver.Text(f.args[1])))
+	case "click":
+		var at driver.Point
+		centre, err := on("(box => [box.x + box.width / 2, box.y + box.height / 2])(el.getBoundingClientRect())")
+		mouse := func(action driver.MouseAction) driver.Mouse {
+			return driver.Mouse{Action: action, At: at, Button: "left", Count: 1}
+		}
+		return "", errors.Join(err, wire.Unmarshal([]byte(centre), &at), p.Input(ctx, p.MainFrame(), mouse(driver.Press), mouse(driver.Release)))
+	case "snapshot":
+		return p.eval(ctx, `Array.prototype.slice.call(document.querySelectorAll("a,button,input,select"), 0, 80).map(el => [el.innerText, el.getBoundingClientRect().y]).join()`)
+	case "screenshot":
+		png, err := p.Screenshot(ctx, nil)
+		return signature(png), err
+	}
+	return p.eval(ctx, "document.body.innerText.slice(0, 20000)")
+}
