@@ -30,7 +30,7 @@ func startWebDriver(ctx context.Context, b *Browser, options LaunchOptions) erro
 		capabilities["browserName"] = "safari"
 	}
 	open := func(ctx context.Context) (session *webdriver.Session, err error) {
-		// Another program can take the port first, and WebKit's driver now and then misses its browser's start.
+		// Another program can take the driver's port first, or the one that the driver picks for its browser.
 		for range 3 {
 			session, err = openWebDriver(ctx, found, capabilities, options, b.scratch)
 			if CodeOf(err) != BrowserLost || ctx.Err() != nil {
@@ -49,7 +49,7 @@ func startWebDriver(ctx context.Context, b *Browser, options LaunchOptions) erro
 }
 
 func switchesAsCapabilities(options LaunchOptions, capabilities map[string]any) error {
-	if others := launch.SwitchCapabilities(options.Args, capabilities); len(others) > 0 {
+	if others := launch.SwitchCapabilities(options.Browser, options.Args, capabilities); len(others) > 0 {
 		return Errorf(InvalidArgument, "%s does not take %s", options.Browser, others[0]).
 			WithHint("it takes only --proxy-server and --ignore-certificate-errors; mend --browser-arg or DROVER_BROWSER_ARGS")
 	}

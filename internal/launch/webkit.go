@@ -29,24 +29,45 @@ func WebKitEnv(scratch *Scratch, headed bool) []string {
 	return env
 }
 
-// SwitchCapabilities turns the switches that every browser takes into capabilities, and returns the others.
-func SwitchCapabilities(switches []string, capabilities map[string]any) (others []string) {
+// SwitchCapabilities turns the switches that every browser takes into capabilities of "webkit" or "safari", and returns the others.
+func SwitchCapabilities(browser string, switches []string, capabilities map[string]any) (others []string) {
 	for _, arg := range switches {
-		switch name, value, _ := strings.Cut(arg, "="); name {
-		case "--ignore-certificate-errors":
+		switch name, value, _ := strings.Cut(arg, "="); {
+		case name == "--ignore-certificate-errors":
 			capabilities["acceptInsecureCerts"] = true
-		case "--proxy-server":
-			proxy := map[string]any{"proxyType": "manual", "noProxy": []string{"localhost", "127.0.0.1", "::1"}}
-			if socks, ok := strings.CutPrefix(value, "socks5://"); ok {
-				proxy["socksProxy"], proxy["socksVersion"] = socks, 5
-			} else {
-				proxy["httpProxy"] = strings.TrimPrefix(value, "http://")
-				proxy["sslProxy"] = proxy["httpProxy"]
-			}
-			capabilities["proxy"] = proxy
+		case name == "--proxy-server" && browser == "webkit":
+			capabilities["webkitgtk:browserOptions"] = map[string]any{"args": miniBrowserArgs(value)}
+		case name == "--proxy-server":
+			capabilities["proxy"] = proxyCapability(value)
 		default:
 			others = append(others, arg)
 		}
 	}
 	return others
+}
+
+func loopbackHosts() []string { return []string{"localhost", "127.0.0.1", "::1"} }
+
+// miniBrowserArgs set a proxy without the standard capability: WebKitGTK 2.50 reads past
+// the end of its noProxy list, and now and then crashes as it starts.
+func miniBrowserArgs(proxy string) []string {
+	if !strings.Contains(proxy, "://") {
+		proxy = "http://" + proxy
+	}
+	args := []string{"--automation", "--proxy=" + proxy}
+	for _, host := range loopbackHosts() {
+		args = append(args, "--ignore-host="+host)
+	}
+	return args
+}
+
+func proxyCapability(address string) map[string]any {
+	proxy := map[string]any{"proxyType": "manual", "noProxy": loopbackHosts()}
+	if socks, ok := strings.CutPrefix(address, "socks5://"); ok {
+		proxy["socksProxy"], proxy["socksVersion"] = socks, 5
+	} else {
+		proxy["httpProxy"] = strings.TrimPrefix(address, "http://")
+		proxy["sslProxy"] = proxy["httpProxy"]
+	}
+	return proxy
 }
