@@ -22,7 +22,7 @@ const MaxEvalResult = 16 << 20
 
 // Eval runs JavaScript in the page's own world and returns its value as JSON. The script may be an
 // expression, several statements of which the last is the value, or a function, which is called
-// with the arguments. It may use await. $ref("e5") is the element of that ref or selector, and makes the script run in its frame.
+// with the arguments unless the script assigns it. It may use await. $ref("e5") is the element of that ref or selector, and makes the script run in its frame.
 func (p *Page) Eval(ctx context.Context, script string, arguments ...any) (value json.RawMessage, err error) {
 	err = p.do(ctx, "eval", func(op *operation) error {
 		encoded, err := json.Marshal(append([]any{}, arguments...))
@@ -33,7 +33,7 @@ func (p *Page) Eval(ctx context.Context, script string, arguments ...any) (value
 		if _, err := op.until(op.deadline, func() bool { return !p.main.isNavigating() }); err != nil {
 			return err
 		}
-		answer, err := op.evaluate(script, engine.ResultFunction(), []any{wire.Raw(encoded), MaxEvalResult})
+		answer, err := op.evaluate(script, engine.ResultFunction(), []any{wire.Raw(encoded), MaxEvalResult, script})
 		var result struct {
 			Value    wire.Raw `json:"value"`
 			TooLarge bool     `json:"tooLarge"`

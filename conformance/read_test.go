@@ -80,6 +80,12 @@ func TestEval(t *testing.T) {
 	} {
 		b.is(script, want)
 	}
+	for _, script := range []string{"window.f = () => { window.called = 1; }", "let g = 1\nwindow.f = (function () { called = 1 }); // set", "const g = f; document.body.onclick = g;"} {
+		b.is(script, "null")
+		b.is("window.called", "null")
+	}
+	b.is("() => window.n = 6", "6")
+	b.is("const g = () => 7; g", "7")
 	sum, err := b.Eval(b.ctx, "(a, b) => a.n + b", map[string]int{"n": 1}, 2)
 	b.ok(err)
 	b.has(string(sum), "3")

@@ -1,9 +1,17 @@
 // Runs in the page's own world, where built-ins may have been replaced: it uses syntax where it can.
 // Turns what a script gave into plain data, calling it first if it is a function.
 
-export async function result(value: unknown, args: unknown[], limit: number): Promise<{ value?: unknown; tooLarge?: boolean }> {
+/** Whether the script ends by assigning the function, as `button.onclick = () => …` does, which is no wish to call it. */
+function assigns(script: string, written: string): boolean {
+  const at = script.lastIndexOf(written);
+  if (at >= 0 && /^[\s;)]*(\/\/.*\s*)?$/.test(script.slice(at + written.length))) return /=[\s(]*$/.test(script.slice(0, at));
+  const last = script.split(/[;\n]/).filter((part) => part.trim()).pop() ?? "";
+  return /^\s*[^\s=]+\s*=[^=>]/.test(last);
+}
+
+export async function result(value: unknown, args: unknown[], limit: number, script: string): Promise<{ value?: unknown; tooLarge?: boolean }> {
   let settled = await value;
-  if (typeof settled === "function") settled = await settled(...args);
+  if (typeof settled === "function") settled = !args.length && assigns(script, `${settled}`) ? undefined : await settled(...args);
   let size = 0;
   const path: unknown[] = [];
   const list = (items: Iterable<unknown>): unknown[] => {
