@@ -186,6 +186,7 @@ func (c *Context) Tabs(ctx context.Context) (tabs []Tab, err error) {
 		}
 		for _, page := range c.Pages() {
 			if i := slices.IndexFunc(listed, func(info driver.PageInfo) bool { return info.ID == page.driver.ID() }); i >= 0 {
+				listed[i].URL = cmp.Or(listed[i].URL, page.openedFor)
 				// A page without a title has its address for one.
 				tabs = append(tabs, Tab{ID: page.id, URL: c.declared.Mask(secret.URL(listed[i].URL)), Title: c.declared.Mask(secret.URL(listed[i].Title))})
 			}

@@ -62,6 +62,7 @@ func (c *Context) onPageOpened(e driver.PageOpened) *Page {
 			url, opener.popupAt = cmp.Or(opener.popupURL, url), 0
 		}
 	}
+	p.openedFor = url
 	c.news.Opened = keepFew(c.news.Opened, Tab{ID: p.id, URL: secret.URL(url)})
 	return p
 }

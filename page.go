@@ -32,6 +32,8 @@ type Page struct {
 	announced, announcedAt int
 	// popup is set for a tab that a page opened.
 	popup bool
+	// openedFor is the address that it was opened for, which the browser does not list until its page arrives.
+	openedFor string
 	// The context's clock at the last request for a popup, and at the last request that an action would wait for.
 	popupAt, requestAt int
 	popupURL           string

@@ -102,6 +102,19 @@ func TestPopupIsReportedAndLeftAlone(t *testing.T) {
 	b.fails(pages[1].Find("#never").Wait(b.ctx, drover.Visible), drover.StateInvalid, "closed")
 }
 
+func TestPopupIsListedByItsAddressBeforeItArrives(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<a id=it href=/held target=_blank>Open</a>`)
+	b.site.HandleFunc("/held", func(http.ResponseWriter, *http.Request) { <-t.Context().Done() })
+	b.click("#it")
+	tabs, err := b.Context().Tabs(b.ctx)
+	b.ok(err)
+	// Firefox and WebKit show a blank page meanwhile.
+	if url := tabs[len(tabs)-1].URL; url != b.site.Base+"/held" && url != "about:blank" {
+		t.Fatalf("it is listed as %q", url)
+	}
+}
+
 func TestThrownErrorIsReported(t *testing.T) {
 	needs(t, "logs")
 	t.Parallel()
