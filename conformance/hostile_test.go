@@ -97,6 +97,8 @@ func TestEndlessHandlerOfLeaving(t *testing.T) {
 		t.Run(event, func(t *testing.T) {
 			t.Parallel()
 			b := open(t, `<script>addEventListener('`+event+`', () => { for (;;); })</script>`, "/next", `<script>document.title = 'Free'</script>`)
+			_, err := b.Reload(b.ctx)
+			b.ok(err)
 			visit, err := b.Go(b.ctx, b.site.Base+"/next")
 			b.ok(err)
 			b.has(visit.Title, "Free")

@@ -212,6 +212,10 @@ func (p *page) noteDocumentRequest(event driver.Event) {
 				f.loading, f.fetching, f.status, f.failure = e.ID, e.ID, 0, ""
 				p.emit(driver.NavigationStarted{Frame: e.Frame, URL: e.URL})
 			}
+		case driver.WireHeaders:
+			if _, f := p.loadingFrame(e.ID); f != nil && e.OfResponse {
+				f.fetching = ""
+			}
 		case driver.ResponseStarted:
 			if _, f := p.loadingFrame(e.ID); f != nil {
 				f.status = e.Status
