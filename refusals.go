@@ -94,7 +94,7 @@ func (r *refusal) ambiguous() *Error {
 		lines = append(lines, "…")
 	}
 	return Errorf(Ambiguous, "%d elements fit: %s", r.Count, strings.Join(lines, "; ")).With("count", r.Count).With("matches", matches).
-		WithHint("use one of the refs, pick with --nth N, or narrow the target")
+		WithHint("%s", cmp.Or(textfit.Line(r.Note), "use one of the refs, pick with --nth N, or narrow the target"))
 }
 
 func (r *refusal) notActionable() *Error {

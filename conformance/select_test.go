@@ -77,3 +77,9 @@ func TestFailedSelectTakesBackItsFilter(t *testing.T) {
 	b.has(err.Hint, "click the entry")
 	b.is("[typed, query.value]", `[true,""]`)
 }
+
+func TestOptionsThatShareALabelAreToldApartByValue(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<select id=it><option value=uk>York<option value=us>York</select>`)
+	b.has(b.fails(b.Find("#it").Select(b.ctx, "York"), drover.Ambiguous).Hint, `"uk", "us"`)
+}

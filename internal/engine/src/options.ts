@@ -34,7 +34,12 @@ function pick(widget: Element, options: Element[], wanted: string): Element {
   for (const test of tests) {
     const fitting = options.filter(test);
     const enabled = fitting.filter((option) => !isDisabled(option));
-    if (enabled.length > 1) throw ambiguous(enabled);
+    if (enabled.length > 1) {
+      const problem = ambiguous(enabled);
+      const values = enabled.slice(0, 10).map((option) => cut(optionValue(option) ?? "", 60));
+      problem.details.note = new Set(values).size === values.length ? `give the value of one: ${values.map((value) => JSON.stringify(value)).join(", ")}` : "click the ref of one";
+      throw problem;
+    }
     if (enabled.length) return enabled[0]!;
     if (fitting.length) throw notActionable(fitting[0]!, "disabled");
   }
