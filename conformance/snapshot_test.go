@@ -61,6 +61,15 @@ func TestSnapshotListsWhatOnlyListens(t *testing.T) {
 	b.has(b.snap(), `clickable "Remark"`)
 }
 
+func TestCardWithAHandlerAndAButtonIsListed(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<div onclick="window.hit = event.target.localName">Order 17 <button>Remove</button></div><div onclick="0"><button>Wrapped</button></div>`)
+	b.has(b.snap(), `button "Remove"`)
+	b.lacks(b.snap(), `clickable "Wrapped"`)
+	b.ok(b.ref(`clickable "Order 17`).Click(b.ctx))
+	b.is("hit", `"div"`)
+}
+
 func TestSnapshotOfAModal(t *testing.T) {
 	t.Parallel()
 	for name, modal := range map[string]string{

@@ -75,6 +75,8 @@ function actingRole(el: Element, name: string, style: CSSStyleDeclaration, marke
   if (name === "label" && (el as HTMLLabelElement).control) return "";
   if (newPointer) return style.cursor === "pointer" ? "clickable" : "draggable";
   if (!listening.has(el) && !(marked && hasAttr(el, "onclick"))) return "";
+  // A card that has its own handler and a button inside. Its name can hold all of its words.
+  if (marked && hasAttr(el, "onclick") && textContent(el).replace(/\s+/g, " ").length <= 80) return "clickable";
   // A listener on a large element, or one around controls, is there for what is inside.
   return name === "tr" || name === "li" || (textContent(el).length < 300 && !select(el, realControls).length) ? "clickable" : "";
 }
