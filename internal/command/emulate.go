@@ -38,8 +38,8 @@ type emulateArgs struct {
 	Timezone      string   `flag:"timezone" value:"ZONE" help:"such as Europe/Berlin"`
 	Geo           *Geo     `flag:"geo" value:"LAT,LON" help:"the position, with the permission to read it"`
 	ColorScheme   string   `flag:"color-scheme" enum:"light|dark" help:"the preferred colours"`
-	ReducedMotion *bool    `flag:"reduced-motion" help:"prefer less motion; =false for no preference"`
-	Offline       *bool    `flag:"offline" help:"cut the network; =false restores it"`
+	ReducedMotion *bool    `flag:"reduced-motion" words:"reduce|no-preference" help:"prefer less motion; =false for no preference"`
+	Offline       *bool    `flag:"offline" words:"on|off" help:"cut the network; =false restores it"`
 	Header        []string `flag:"header" value:"'NAME: VALUE'" help:"add it to requests for the sites that go opens; no value removes it"`
 	Credentials   string   `flag:"credentials" value:"USER:PASSWORD" help:"HTTP Basic authentication for the open site, or the one that go opens next"`
 	Permission    []string `flag:"permission" value:"NAME" help:"grant it, such as notifications or clipboard-read"`

@@ -140,10 +140,24 @@ func (p *Param) Set(text string) error {
 	return p.setPlain(field, text)
 }
 
+// parseSwitch reads true or false, or the two words that the tag `words:"on|off"` gives for them.
+func (p *Param) parseSwitch(text string) (bool, error) {
+	if on, off, has := strings.Cut(p.tag.Get("words"), "|"); has && (text == on || text == off) {
+		return text == on, nil
+	}
+	return strconv.ParseBool(text)
+}
+
+// takesWord reports whether the word after a switch is its value. Only a switch with words of its own takes one.
+func (p *Param) takesWord(word string) bool {
+	_, err := p.parseSwitch(word)
+	return err == nil && p.tag.Get("words") != ""
+}
+
 func (p *Param) setPlain(field reflect.Value, text string) error {
 	switch field.Kind() {
 	case reflect.Bool:
-		on, err := strconv.ParseBool(text)
+		on, err := p.parseSwitch(text)
 		if field.SetBool(on); err != nil {
 			return errors.New("it is true or false")
 		}

@@ -136,6 +136,9 @@ func flagsFirst(words []string, flags *pflag.FlagSet) []string {
 				return front
 			}
 			front = append(front, words[i])
+		} else if flag != nil && i+1 < len(words) && flag.Value.(*Param).takesWord(words[i+1]) {
+			i++
+			front[len(front)-1] += "=" + words[i]
 		}
 	}
 	return slices.Concat(front, []string{"--"}, back)
