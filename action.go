@@ -82,7 +82,7 @@ func (op *operation) perform(l Locator, prepare func(arming args) (*delivery, er
 		}
 		token := attempts.Add(1)
 		op.page.context.mu.Update(func() { op.heard, since = aftermath{Token: token}, op.page.context.clock })
-		remaining := time.Until(op.deadline.Add(grace)).Milliseconds()
+		remaining := time.Until(op.deadline.Add(op.page.stretch(grace))).Milliseconds()
 		if d, err = prepare(args{"token": token, "remaining": remaining, "lenient": true}); err != nil || d == nil {
 			return err
 		}

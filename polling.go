@@ -25,9 +25,9 @@ func (p *Page) polls() bool {
 	return ok
 }
 
-// stretch gives a back end without events more time for a step: its commands take turns, and each step costs several.
+// stretch gives a slow back end more time for a step. In one without events the commands take turns, and each step costs several.
 func (p *Page) stretch(limit time.Duration) time.Duration {
-	if p.polls() {
+	if _, lags := p.driver.(driver.Laggard); lags || p.polls() {
 		return 4 * limit
 	}
 	return limit
