@@ -3,6 +3,7 @@ package drover
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/drover-browser/drover/internal/driver"
@@ -176,7 +177,8 @@ func (op *operation) aim(l Locator, arming args, careful bool) (*spot, error) {
 	if err == nil {
 		err = op.callIn(d, "arrived", args{"id": s.id, "point": s.inFrame, "hover": arming["hover"]}, nil)
 	}
-	if err != nil {
+	// For a hover the move is the whole action, so a dialog that it opens is its outcome.
+	if err != nil && (arming["hover"] != true || !errors.Is(err, errDialog)) {
 		op.disarm(append(s.around, d))
 		return nil, err
 	}

@@ -26,6 +26,14 @@ func TestActionLeavesItsDialogOpen(t *testing.T) {
 	b.is("answer", `"so"`)
 }
 
+func TestHoverLeavesItsDialogOpen(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<p id=it style="margin:99px" onmouseenter="onmouseenter = null; alert('Near')">It</p>`)
+	b.ok(b.Find("#it").Hover(b.ctx))
+	b.has(b.Dialog().Message, "Near")
+	b.ok(b.AnswerDialog(b.ctx, drover.DialogAnswer{}))
+}
+
 func TestAnswerWaitsForWhatItSetsOff(t *testing.T) {
 	t.Parallel()
 	b := open(t, `<form action=/slow onsubmit="return confirm('Send?')"><input type=hidden name=ms value=300><button id=it>Send</button></form>`)
