@@ -1,15 +1,20 @@
 package command
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"image/jpeg"
+	"image/png"
+	"path/filepath"
+	"strings"
 
 	"github.com/drover-browser/drover"
 	"github.com/drover-browser/drover/internal/files"
 )
 
 type screenshotArgs struct {
-	Output   OutputPath `flag:"output" short:"o" value:"FILE" help:"where to save it; .drover/screenshots/screenshot-SESSION.png by default"`
+	Output   OutputPath `flag:"output" short:"o" value:"FILE" help:"where to save it, as a JPEG if it ends in .jpg; .drover/screenshots/screenshot-SESSION.png by default"`
 	FullPage bool       `flag:"full-page" help:"the whole page, not only the viewport"`
 	Selector Target     `flag:"selector" value:"TARGET" help:"one element only"`
 	Refs     bool       `flag:"refs" help:"draw each control's ref on the picture"`
@@ -35,11 +40,26 @@ func screenshotCommand() *Command {
 			if a.Refs {
 				ctx = drover.WithRefLabels(ctx)
 			}
-			png, err := take(ctx)
+			picture, err := take(ctx)
 			if err != nil {
 				return nil, err
 			}
 			path := cmp.Or(string(a.Output), env.Sessions.Path("screenshots", "screenshot-"+env.Session.Name+".png"))
-			return NewResult().Body("path", path), files.Write(path, png, 0o666)
+			if ext := strings.ToLower(filepath.Ext(path)); ext == ".jpg" || ext == ".jpeg" {
+				if picture, err = asJPEG(picture); err != nil {
+					return nil, err
+				}
+			}
+			return NewResult().Body("path", path), files.Write(path, picture, 0o666)
 		}))
+}
+
+func asJPEG(picture []byte) ([]byte, error) {
+	decoded, err := png.Decode(bytes.NewReader(picture))
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	err = jpeg.Encode(&out, decoded, &jpeg.Options{Quality: 85})
+	return out.Bytes(), err
 }
