@@ -125,6 +125,7 @@ func (c *Context) downloading(since int) bool {
 
 // Download clicks the element and waits for the file that it gives. The file is saved at path,
 // or if that is empty in the context's download folder. It may take the load timeout to arrive.
+// A click that opens a dialog returns at once, as any action does, with no path.
 func (l Locator) Download(ctx context.Context, path string) (saved Download, err error) {
 	c := l.page.context
 	err = l.page.act(ctx, l.named("download"), func(op *operation) error {
@@ -147,7 +148,10 @@ func (l Locator) Download(ctx context.Context, path string) (saved Download, err
 		if err := op.click(l, clickOptions{presses: 1}); err != nil {
 			return err
 		}
-		if started, err := op.until(op.deadline, func() bool { return claim.download != nil }); err != nil {
+		if started, err := op.until(op.deadline, func() bool { return claim.download != nil }); errors.Is(err, errDialog) {
+			op.outcome.Note = "the click opened a dialog, so there is no file yet; one that follows the answer is saved in the download folder and reported"
+			return nil
+		} else if err != nil {
 			return err
 		} else if !started {
 			return Errorf(Timeout, "the element was clicked, but no download began in %s", op.timeout).With("delivered", true).

@@ -34,6 +34,19 @@ func TestHoverLeavesItsDialogOpen(t *testing.T) {
 	b.ok(b.AnswerDialog(b.ctx, drover.DialogAnswer{}))
 }
 
+func TestDownloadLeavesItsDialogOpen(t *testing.T) {
+	needs(t, "downloads")
+	t.Parallel()
+	b := open(t, `<a id=it href="/download?name=rows.csv" onclick="return confirm('Export?')">Rows</a>`)
+	saved, err := b.Find("#it").Download(b.ctx, "")
+	b.ok(err)
+	if saved.Path != "" {
+		t.Fatalf("got %+v before the answer", saved)
+	}
+	b.has(b.Dialog().Message, "Export?")
+	b.ok(b.AnswerDialog(b.ctx, drover.DialogAnswer{}))
+}
+
 func TestAnswerWaitsForWhatItSetsOff(t *testing.T) {
 	t.Parallel()
 	b := open(t, `<form action=/slow onsubmit="return confirm('Send?')"><input type=hidden name=ms value=300><button id=it>Send</button></form>`)

@@ -189,7 +189,7 @@ func actCommands() Set {
 		Define(Spec{Name: "download", Summary: "Click an element and save the file that it gives.", Examples: []string{"download text=Export -o report.csv"}, Effect: Acts},
 			OnElement(func(ctx context.Context, _ *Env, l drover.Locator, a *downloadArgs) (*Result, error) {
 				saved, err := l.Download(ctx, string(a.Output))
-				return NewResult().Add("path", saved.Path).Add("bytes", saved.Bytes), err
+				return NewResult().AddIf(saved.Path != "", "path", saved.Path).AddIf(saved.Path != "", "bytes", saved.Bytes), err
 			})),
 		Define(Spec{
 			Name: "eval", Summary: "Run JavaScript in the page and return its value.",
