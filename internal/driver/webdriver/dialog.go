@@ -2,10 +2,13 @@ package webdriver
 
 import (
 	"context"
+	"errors"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/notify"
 )
 
 // The reporter follows a dialog's message with a note in tag characters; see the engine's reporter/dialogs.ts.
@@ -52,6 +55,30 @@ func (p *page) findDialog(ctx context.Context) (open bool, err error) {
 	p.blocked, p.prompting = true, dialog.Type == "prompt"
 	p.emit(dialog)
 	return true, nil
+}
+
+// A script that has not answered for this long may be waiting behind a dialog.
+const dialogSuspicion = 300 * time.Millisecond
+
+// postScript gives no report when a dialog holds the script up. WebKit cuts off those that are under way when one opens,
+// and refuses those that come later, but a script that falls between the two gets no answer until the dialog has closed.
+func (p *page) postScript(ctx context.Context, script string) (r *report, err error) {
+	session := p.session
+	waiting, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer time.AfterFunc(dialogSuspicion, func() {
+		for session.get(waiting, "alert/text", nil) != nil {
+			if notify.Sleep(waiting, dialogSuspicion) != nil {
+				return
+			}
+		}
+		cancel(errBlocked)
+	}).Stop()
+	err = session.post(waiting, "execute/sync", params{"script": script, "args": []any{}}, &r)
+	if errors.Is(err, errBlocked) {
+		return nil, nil
+	}
+	return r, err
 }
 
 func (p *page) unblock() {

@@ -30,8 +30,7 @@ func (p *page) execute(ctx context.Context, f *frame, id int64, function string)
 		if install {
 			script = engine.InstallReporter() + script
 		}
-		r = nil
-		if err := p.session.post(ctx, "execute/sync", params{"script": script, "args": []any{}}, &r); err != nil {
+		if r, err = p.postScript(ctx, script); err != nil {
 			if f == p.main && cutByUnload(err) {
 				p.depart(f, "") // the news of it was in the lost answer
 			}
