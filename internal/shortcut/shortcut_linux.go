@@ -51,17 +51,22 @@ func try() (exit int, ran bool) {
 // Longer command lines take the usual way.
 const maxArgs = 16 << 10
 
+// Neither the stack nor the heap has to grow for these, which would touch many more pages of memory.
+var (
+	words   [maxArgs]byte
+	message [1 << 20]byte
+)
+
 func request(dir string) []byte {
 	file, err := syscall.Open("/proc/self/cmdline", syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
 	if err != nil {
 		return nil
 	}
-	words := make([]byte, maxArgs)
-	size, err := syscall.Read(file, words)
+	size, err := syscall.Read(file, words[:])
 	if syscall.Close(file) != nil || err != nil || size == maxArgs {
 		return nil
 	}
-	line := appendString([]byte(`{"shortcut":{"binary":"`+Binary()+`","dir":`), dir)
+	line := appendString(append(message[:0], `{"shortcut":{"binary":"`+Binary()+`","dir":`...), dir)
 	line = append(line, `,"args":[`...)
 	for start, i := 0, 0; i < size; i++ {
 		if words[i] == 0 {
@@ -136,16 +141,16 @@ func writeAll(file int, data []byte) bool {
 
 // relay reads the whole reply and prints it.
 func relay(socket int) (exit int, ran bool) {
-	reply := make([]byte, 0, 8<<10)
+	reply := message[:0]
 	for {
 		if len(reply) == cap(reply) {
 			reply = append(make([]byte, 0, 8*cap(reply)), reply...)
 		}
-		n, err := syscall.Read(socket, reply[len(reply):cap(reply)])
-		if err == syscall.EINTR { //nolint:errorlint // the errors of syscall are plain numbers
+		n, failed := await(socket, reply[len(reply):cap(reply)])
+		if failed == syscall.EINTR {
 			continue
 		}
-		if n <= 0 {
+		if failed != 0 || n == 0 {
 			Lost = true
 			return 0, false
 		}
@@ -176,4 +181,25 @@ func header(reply []byte) (numbers [3]int, body []byte, complete bool) {
 		}
 	}
 	return numbers, nil, false
+}
+
+// The runtime keeps these two for programs that link to them; see go.dev/issue/67401.
+
+//go:linkname entersyscallblock runtime.entersyscallblock
+func entersyscallblock()
+
+//go:linkname exitsyscall runtime.exitsyscall
+func exitsyscall()
+
+// await is a read that the runtime knows to be long. During an ordinary one its monitor
+// wakes every 20 microseconds, and each time takes a core from the browser.
+//
+//go:nosplit
+//go:norace
+func await(socket int, into []byte) (int, syscall.Errno) {
+	start := &into[0]
+	entersyscallblock()
+	n, _, failed := syscall.RawSyscall(syscall.SYS_READ, uintptr(socket), uintptr(unsafe.Pointer(start)), uintptr(len(into)))
+	exitsyscall()
+	return int(n), failed
 }
