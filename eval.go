@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -33,7 +34,10 @@ func (p *Page) Eval(ctx context.Context, script string, arguments ...any) (value
 		if _, err := op.until(op.deadline, func() bool { return !p.main.isNavigating() }); err != nil {
 			return err
 		}
-		answer, err := op.evaluate(script, engine.ResultFunction(), []any{wire.Raw(encoded), MaxEvalResult, script})
+		answer, err := op.evaluate(driver.Script{
+			Source: script, Finish: engine.ResultFunction(), Args: []any{wire.Raw(encoded), MaxEvalResult, script},
+			Simple: func(value json.RawMessage) json.RawMessage { return slices.Concat([]byte(`{"value":`), value, []byte("}")) },
+		})
 		var result struct {
 			Value    wire.Raw `json:"value"`
 			TooLarge bool     `json:"tooLarge"`
@@ -75,14 +79,13 @@ var quotedRef = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 // quotedTarget finds $ref("…") with a selector in it, which is how an export writes a ref.
 var quotedTarget = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\$ref\()("(?:[^"\\]|\\.)+")\)`) })
 
-// evaluate runs a script and passes its value, and then more, to the function finish.
-func (op *operation) evaluate(source, finish string, more []any) (json.RawMessage, error) {
-	script := driver.Script{Source: source, Finish: finish, Args: more}
+// evaluate runs a script in the frame of the refs that it names, or else in the tab's own.
+func (op *operation) evaluate(script driver.Script) (json.RawMessage, error) {
 	f := op.page.main
-	if strings.Contains(source, "$ref") {
-		encoded, _ := wire.Marshal(more) // it was JSON already
+	if strings.Contains(script.Source, "$ref") {
+		encoded, _ := wire.Marshal(script.Args) // it was JSON already
 		var err error
-		if f, script.Elements, err = op.lendRefs(source + string(encoded)); err != nil {
+		if f, script.Elements, err = op.lendRefs(script.Source + string(encoded)); err != nil {
 			return nil, err
 		}
 	}

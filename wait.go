@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/textfit"
 )
 
@@ -114,7 +115,7 @@ func (p *Page) WaitLoad(ctx context.Context, state LoadState) error {
 func (p *Page) WaitFunc(ctx context.Context, script string) error {
 	return p.do(ctx, "wait for script", func(op *operation) error {
 		return op.retry(func() error {
-			truthy, err := op.evaluate(script, `async v=>{v=await v;return !!(typeof v=="function"?await v():v)}`, nil)
+			truthy, err := op.evaluate(driver.Script{Source: script, Finish: `async v=>{v=await v;return !!(typeof v=="function"?await v():v)}`})
 			if e, ok := errors.AsType[*Error](err); ok && e.Code == EvalThrew && !strings.HasPrefix(e.Message, "SyntaxError") {
 				return mismatch(Timeout, "a truthy value", "it threw "+e.Message)
 			}

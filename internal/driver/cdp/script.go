@@ -12,6 +12,9 @@ import (
 // Handles made for one call are released together.
 const objectGroup = "drover"
 
+// maxSimple is the size of JSON up to which a string counts as short.
+const maxSimple = 1 << 20
+
 type evaluation struct {
 	Result    remoteObject      `json:"result"`
 	Exception *exceptionDetails `json:"exceptionDetails"`
@@ -146,7 +149,12 @@ func (p *page) Evaluate(ctx context.Context, id driver.FrameID, script driver.Sc
 		return json.RawMessage(value.Value), err
 	}
 
-	defer f.session.releaseHandles()
+	simple := false
+	defer func() {
+		if !simple || len(script.Elements) > 0 {
+			f.session.releaseHandles()
+		}
+	}()
 	scope := ""
 	if len(script.Elements) > 0 {
 		if err := f.lend(ctx, script.Elements); err != nil {
@@ -159,6 +167,9 @@ func (p *page) Evaluate(ctx context.Context, id driver.FrameID, script driver.Sc
 	value, err := f.runStatements(ctx, request, scope, script.Source)
 	if err != nil {
 		return nil, err
+	}
+	if simple = script.Simple != nil && value.Value != nil && len(value.Value) < maxSimple; simple {
+		return script.Simple(json.RawMessage(value.Value)), nil
 	}
 	args := []params{value.argument()}
 	for _, arg := range script.Args {

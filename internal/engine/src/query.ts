@@ -30,25 +30,26 @@ export interface Target {
   lenient?: boolean;
 }
 
+// The commonest elements of a long page cannot have a shadow root. The browser passes over them faster than a script can.
+const possibleHosts = ":not(td,a,tr,li,option,path,code,img,br,em,b,i,strong,dd,dt,button,input,svg)";
+
 /** The open shadow roots in a scope, outermost first. */
 export const shadowRootsIn = perPass((scope: Scope): ShadowRoot[] => {
   const roots: ShadowRoot[] = [];
-  const scan = (from: Node): void => {
-    const walker = document.createTreeWalker(from, NodeFilter.SHOW_ELEMENT);
-    for (let el = isElement(from) ? from : walker.nextNode(); el; el = walker.nextNode()) {
-      const root = shadowRoot(el as Element);
-      if (root) roots.push(root);
-    }
+  const note = (el: Element): void => {
+    const root = shadowRoot(el);
+    if (root) roots.push(root);
   };
-  scan(scope);
-  for (const root of roots) scan(root);
+  if (isElement(scope)) note(scope);
+  select(scope, possibleHosts).forEach(note);
+  for (const root of roots) if (root.querySelector(possibleHosts)) select(root, possibleHosts).forEach(note);
   return roots;
 });
 
 /** querySelectorAll through open shadow roots, in the order of the page. */
 export function selectDeep(scope: Scope, css: string): Element[] {
   const own = select(scope, css);
-  const inner = shadowRootsIn(scope).flatMap((root) => select(root, css));
+  const inner = shadowRootsIn(scope).filter((root) => root.querySelector(css)).flatMap((root) => select(root, css));
   return inner.length ? inPageOrder(scope, [...own, ...inner]) : own;
 }
 
