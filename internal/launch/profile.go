@@ -70,7 +70,8 @@ func (p *Profile) Close() { _ = p.lock.Unlock() } // the lock ends with the proc
 
 // Args returns the switches for a browser on the profile.
 func (p *Profile) Args(browser Installed, headed bool, extra []string) []string {
-	args := ChromiumArgs(browser, p.Dir, headed, extra)
+	// Local storage is then written within a second, and not up to minutes later.
+	args := append(ChromiumArgs(browser, p.Dir, headed, extra), "--enable-aggressive-domstorage-flushing")
 	if p.foreign {
 		// Its cookies are encrypted with a key in the system's keychain. With another key the browser would drop them.
 		return slices.DeleteFunc(args, func(arg string) bool {

@@ -89,7 +89,10 @@ func (b *Browser) Headless() bool { return b.headless }
 func (b *Browser) Done() <-chan struct{} { return b.conn.done }
 
 // Close implements [driver.Browser].
-func (b *Browser) Close(context.Context) error {
+func (b *Browser) Close(ctx context.Context) error {
+	if notify.Read(&b.mu, func() bool { return b.usesProfile }) {
+		_ = b.saveProfile(ctx) // the browser may have gone already
+	}
 	_ = b.conn.transport.Close() // a failed write has closed it already
 	<-b.conn.done
 	return nil
