@@ -3,6 +3,8 @@ package conformance_test
 import (
 	"context"
 	"net/http"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -78,6 +80,20 @@ func TestCheckSeesAServersRefusal(t *testing.T) {
 	t.Parallel()
 	b := open(t, `<input type=checkbox id=it onchange="fetch('/status/403').then(r => checked = r.ok)">`)
 	b.fails(b.Find("#it").Check(drover.WithSettings(b.ctx, drover.Settings{Timeout: 2 * time.Second})), drover.NotApplied)
+}
+
+func TestAnActionWaitsForTheFrameThatItAskedFor(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<button id=it onclick="requestAnimationFrame(() => drawn++)">Add</button><script>var drawn = 0</script>
+		<input oninput="requestAnimationFrame(() => value = value.toUpperCase())">`)
+	for clicks := range 5 {
+		b.click("#it")
+		b.is("drawn", strconv.Itoa(clicks+1))
+		text := "word" + strconv.Itoa(clicks)
+		if field := b.recording(func(ctx context.Context) error { return b.Find("input").Fill(ctx, text) }).Field; field.Value != strings.ToUpper(text) {
+			t.Fatalf("got %+v", field)
+		}
+	}
 }
 
 func TestControlsThatLeaveThePage(t *testing.T) {

@@ -2,7 +2,7 @@
 import { isConnected, focused, nextFrame, nextTask, parent } from "./dom.ts";
 import { copy, editorOf, paste } from "./editors.ts";
 import { rebuilt } from "./fields.ts";
-import { disarm, type Verdict } from "./guard.ts";
+import { disarm, drawn, type Verdict } from "./guard.ts";
 import { timeLeft } from "./motion.ts";
 import { selectedValues } from "./options.ts";
 import type { Step } from "./query.ts";
@@ -47,6 +47,7 @@ export function state({ id, read, steps }: Request): State {
 export async function finish(request: Request): Promise<Verdict & State> {
   acted = request.id ? recall(request.id) : undefined;
   await nextTask();
+  await drawn();
   return { ...disarm(), ...state(request) };
 }
 

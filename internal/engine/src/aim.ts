@@ -2,7 +2,7 @@
 import { box, closest, contains, elementAt, isConnected, isFrame, nextFrame, parent, select } from "./dom.ts";
 import { accepted, arm, type Arming, pointerArrived, reportAfter } from "./guard.ts";
 import { labelsOf } from "./labels.ts";
-import { isAnimated, isMoving } from "./motion.ts";
+import { drawEarly, isAnimated, isMoving } from "./motion.ts";
 import { areasOf, covered, findPoints, nestedControl, notActionable, type Point } from "./points.ts";
 import { Problem } from "./problem.ts";
 import { only, type Target } from "./query.ts";
@@ -96,7 +96,10 @@ function locate(el: Element, placed: Element[], request: AimRequest): Aim {
     if (found.points.length) {
       arm(el, "press", accepts, request);
       if (request.single) reportAfter("click", () => ({ id: idOf(el), checked: checkedState(el) }));
-      return { id: idOf(el), points: found.points, careful: isTransparent(surface) || showsFrame() };
+      const careful = isTransparent(surface) || showsFrame();
+      // A pointer that goes ahead waits for a frame, which must therefore not be used up.
+      if (request.single && !careful && window === top) drawEarly();
+      return { id: idOf(el), points: found.points, careful };
     }
     cover ??= found.cover;
   }

@@ -1,7 +1,8 @@
 // Watches input as it arrives. What would reach the wrong element is stopped before the page sees it.
 import { brief } from "./describe.ts";
-import { contains, isConnected, isElement, tag, textContent } from "./dom.ts";
+import { contains, isConnected, isElement, nextFrame, nextTask, tag, textContent } from "./dom.ts";
 import { endPass } from "./memo.ts";
+import { noteFrameRequests } from "./motion.ts";
 import type { Brief } from "./problem.ts";
 import { isSecret } from "./secrets.ts";
 import { checkedState, isDisabled, valueOf } from "./states.ts";
@@ -34,6 +35,8 @@ interface Watch extends Arming, Verdict {
   moved?: boolean;
   /** The event that completes the input, and what to tell of the element after it. */
   ending?: { type: string; state: () => object };
+  wantsFrame?: () => boolean;
+  drawn?: Promise<void>;
   /** The input is complete, and what comes now is somebody else's. */
   over?: boolean;
 }
@@ -49,6 +52,12 @@ export function arm(el: Element, kind: Watch["kind"], accepts: Watch["accepts"],
 /** Has the armed guard send its verdict and the element's state once the page has handled an event. That saves asking for them. */
 export function reportAfter(type: string, state: () => object): void {
   if (watch && globalThis.__droverSignal) watch.ending = { type, state };
+}
+
+/** Resolves once the page has had the frame that it asked for in handling the input, which is when some frameworks first show its effect. */
+export function drawn(w: Watch | undefined = watch): Promise<void> {
+  if (!w) return Promise.resolve();
+  return (w.drawn ??= w.wantsFrame?.() ? nextFrame().then(nextTask) : Promise.resolve());
 }
 
 function report(w: Watch): void {
@@ -88,8 +97,9 @@ function handle(event: Event): void {
   if (!w || w.over || !event.isTrusted || event.timeStamp > w.armedAt + w.remaining) return;
   const hit = event.composedPath().find((node) => node instanceof Node && isElement(node)) as Element | undefined;
   if (!hit) return;
+  if (event.type !== "pointermove") w.wantsFrame ??= noteFrameRequests();
   // The second timer comes after those that the page's handlers set.
-  if (event.type === w.ending?.type) setTimeout(() => setTimeout(report, 0, w));
+  if (event.type === w.ending?.type) setTimeout(() => setTimeout(() => drawn(w).then(() => report(w))));
   if (event.type === "pointermove") w.moved = true;
   else if (event.type === "input") signal(w, true);
   else if (event.type === "invalid") w.invalid ??= objection(hit as HTMLInputElement);

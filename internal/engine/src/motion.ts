@@ -1,4 +1,4 @@
-// Whether an element is moving. Asking for animations costs nothing, where watching costs a frame;
+// The page's frames, and whether an element is moving. Asking for animations costs nothing, where watching costs a frame;
 // what script moves is caught by the guard.
 import { box, closest, nextFrame } from "./dom.ts";
 
@@ -47,4 +47,24 @@ export async function scrollEnd(): Promise<void> {
   window.addEventListener("scroll", moved, true);
   for (let frames = 0; still < 3 && frames < 60; frames++, still++) await nextFrame();
   window.removeEventListener("scroll", moved, true);
+}
+
+/**
+ * Has a page at rest draw now, while input is on its way to it. It then draws no more until the display's next tick,
+ * where it would otherwise draw in the midst of the input and hold up the verdict.
+ */
+export function drawEarly(): void {
+  requestAnimationFrame(() => {});
+}
+
+/** Gives a function that tells whether the page has asked for a frame since this call, and not yet had it. */
+export function noteFrameRequests(): () => boolean {
+  // Requests of all worlds are numbered in one series, so a gap in ours is the page's.
+  const takeNumber = (): number => {
+    const id = requestAnimationFrame(() => {});
+    cancelAnimationFrame(id);
+    return id;
+  };
+  let last = requestAnimationFrame(() => (last = takeNumber()));
+  return () => takeNumber() > last + 1;
 }
