@@ -9,6 +9,13 @@ import (
 	"github.com/drover-browser/drover"
 )
 
+func TestFillReplacesAllThoughThePageMovesTheCaret(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<input value=old onfocus="Promise.resolve().then(() => setSelectionRange(1, 1)); setTimeout(() => setSelectionRange(2, 2))">`)
+	b.ok(b.Find("input").Fill(b.ctx, "new"))
+	b.is("document.querySelector('input').value", `"new"`)
+}
+
 func TestFillReadsBack(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ page, value, holds string }{

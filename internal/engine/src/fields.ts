@@ -3,7 +3,8 @@ import { requireEnabled } from "./aim.ts";
 import { brief } from "./describe.ts";
 import { attr, box, closest, contains, focused, isConnected, isEditable, isFrame, select } from "./dom.ts";
 import { editorOf, inputOf } from "./editors.ts";
-import { announce, arm, type Arming, reportAfter } from "./guard.ts";
+import { announce, arm, type Arming, onLanding, reportAfter } from "./guard.ts";
+import { drawEarly } from "./motion.ts";
 import { covered, findPoints, notActionable } from "./points.ts";
 import { type Brief, Problem } from "./problem.ts";
 import { all, only, type Target } from "./query.ts";
@@ -98,8 +99,11 @@ export function prepareFill(request: Target & Arming & { value: string; secret?:
   arm(el, "keys", (hit) => contains(el, hit), request);
   if (el instanceof HTMLInputElement && /^(date|time|datetime-local|month|week|range|color)$/.test(el.type)) return { ...field, mode: "set", value: assign(el, request.value, request) };
   if (request.value) reportAfter("input", () => ({ id: field.id, value: valueOf(el) ?? "" }));
-  if (isTextField(el)) el.select();
-  else getSelection()!.selectAllChildren(el);
+  if (!isTextField(el)) getSelection()!.selectAllChildren(el);
+  // A mask may still move the caret, having just got the focus. And a selection made now would be drawn, which holds up the text.
+  else if (request.value) onLanding(() => el.select());
+  else el.select();
+  drawEarly();
   return field;
 }
 

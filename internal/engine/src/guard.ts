@@ -35,6 +35,7 @@ interface Watch extends Arming, Verdict {
   moved?: boolean;
   /** The event that completes the input, and what to tell of the element after it. */
   ending?: { type: string; state: () => object };
+  onLanding?: () => void;
   wantsFrame?: () => boolean;
   drawn?: Promise<void>;
   /** The input is complete, and what comes now is somebody else's. */
@@ -52,6 +53,11 @@ export function arm(el: Element, kind: Watch["kind"], accepts: Watch["accepts"],
 /** Has the armed guard send its verdict and the element's state once the page has handled an event. That saves asking for them. */
 export function reportAfter(type: string, state: () => object): void {
   if (watch && globalThis.__droverSignal) watch.ending = { type, state };
+}
+
+/** Has the armed guard do something when keys or text reach the element, before the page sees them. */
+export function onLanding(work: () => void): void {
+  if (watch) watch.onLanding = work;
 }
 
 /** Resolves once the page has had the frame that it asked for in handling the input, which is when some frameworks first show its effect. */
@@ -152,7 +158,9 @@ function decide(w: Watch, hit: Element): void {
   const before = w.input;
   if (w.accepts(hit) && !isLate(w)) w.input = "landed";
   else miss(w, hit);
-  if (w.input !== before) signal(w, false);
+  if (w.input === before) return;
+  signal(w, false);
+  if (w.input === "landed") w.onLanding?.();
 }
 
 function judgeKeys(w: Watch, event: Event, hit: Element): void {
