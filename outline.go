@@ -29,14 +29,14 @@ func (r outlineRequest) args() args {
 
 // outline is the lines of a document, with those of its frames in place.
 type outline struct {
-	URL      string          `json:"url"`
-	Title    string          `json:"title"`
-	Lines    []snapshot.Line `json:"lines"`
-	More     bool            `json:"more"`
-	Trimmed  bool            `json:"trimmed"`
-	Modal    bool            `json:"modal"`
-	Loading  bool            `json:"loading"`
-	OnScreen int             `json:"onScreen"`
+	URL      string         `json:"url"`
+	Title    string         `json:"title"`
+	Lines    snapshot.Lines `json:"lines"`
+	More     bool           `json:"more"`
+	Trimmed  bool           `json:"trimmed"`
+	Modal    bool           `json:"modal"`
+	Loading  bool           `json:"loading"`
+	OnScreen int            `json:"onScreen"`
 	// Complete is set when Lines also hold the prose that is not shown.
 	Complete bool `json:"complete"`
 

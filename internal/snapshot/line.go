@@ -2,8 +2,12 @@
 package snapshot
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/drover-browser/drover/internal/secret"
 	"github.com/drover-browser/drover/internal/textfit"
@@ -38,6 +42,15 @@ type Line struct {
 	Doc Document `json:"-"`
 }
 
+// Lines is a list that makes room for itself at once as it is decoded. A large page has tens of thousands.
+type Lines []Line
+
+// UnmarshalJSONFrom implements [json.UnmarshalerFrom].
+func (l *Lines) UnmarshalJSONFrom(in *jsontext.Decoder) error {
+	*l = make(Lines, 0, bytes.Count(in.UnreadBuffer(), []byte(`"i":`)))
+	return json.UnmarshalDecode(in, (*[]Line)(l))
+}
+
 // Document gives refs to the elements of one document.
 type Document interface {
 	// Ref returns the element's ref, giving it one if it has none.
@@ -66,17 +79,18 @@ func (l *Line) write(out *strings.Builder, textLimit int) {
 			out.WriteString(part)
 		}
 	}
+	quote := func(before, text string) { add(before, `"`, textfit.InQuotes(text), `"`) }
 	if l.IsText() {
 		word := "text "
 		if l.Kind == Status {
 			word = "status "
 		}
-		add(word, textfit.Quote(textfit.Cut(l.Name, textLimit)))
+		quote(word, textfit.Cut(l.Name, textLimit))
 		return
 	}
 	add(l.Role)
 	if l.Name != "" {
-		add(" ", textfit.Quote(l.Name))
+		quote(" ", l.Name)
 	} else if l.Kind == Container {
 		add(" (container)")
 	}
@@ -84,18 +98,17 @@ func (l *Line) write(out *strings.Builder, textLimit int) {
 		add(" [level=", strconv.Itoa(l.Level), "]")
 	}
 	if l.Href != "" {
-		add(" href=", textfit.Quote(textfit.Cut(secret.URL(l.Href), maxHref)))
+		quote(" href=", textfit.Cut(secret.URL(l.Href), maxHref))
 	}
 	if l.Value != "" {
-		add(" value=", textfit.Quote(l.Value))
+		quote(" value=", l.Value)
 	}
 	for i, option := range l.Options {
 		if i == 0 {
-			add(" options=")
+			quote(" options=", option)
 		} else {
-			add(",")
+			quote(",", option)
 		}
-		add(textfit.Quote(option))
 	}
 	if l.States != "" {
 		add(" (", l.States, ")")
@@ -107,7 +120,7 @@ func (l *Line) write(out *strings.Builder, textLimit int) {
 		add(" ", l.Hint)
 	}
 	if l.Context != "" {
-		add(" in ", textfit.Quote(l.Context))
+		quote(" in ", l.Context)
 	}
 }
 
@@ -149,7 +162,7 @@ func Shown(lines []Line) []Line {
 // Render writes the lines, each after a line break. Text is cut at textLimit characters.
 func Render(lines []Line, textLimit int) string {
 	var out strings.Builder
-	out.Grow(48 * len(lines))
+	out.Grow(64 * len(lines))
 	for i := range lines {
 		out.WriteByte('\n')
 		for range lines[i].Depth {

@@ -55,8 +55,16 @@ func escape(text string, escaped func(rune) bool) string {
 }
 
 // Quote puts text in double quotes, so that it cannot end the line or the quotation.
-func Quote(text string) string {
-	return `"` + escape(text, func(r rune) bool { return r == '"' || r == '\\' || unsafe(r) }) + `"`
+func Quote(text string) string { return `"` + InQuotes(text) + `"` }
+
+// InQuotes is [Quote] without the quotation marks.
+func InQuotes(text string) string {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return escape(text, func(r rune) bool { return r == '"' || r == '\\' || unsafe(r) })
+		}
+	}
+	return text
 }
 
 // Line escapes what would end a line or drive a terminal.

@@ -59,6 +59,8 @@ function textBefore(child: Element, own: string): string {
   return "";
 }
 
+const isMenu = (el: Element): boolean => childCount(el) > 3 && matches(el, ":has(> :nth-child(4 of a))");
+
 /**
  * The words of the row or card that holds el. `shared` tells an ancestor that also holds
  * an element of the same name, whose text would not tell the two apart.
@@ -69,7 +71,7 @@ export function contextOf(el: Element, own: string, shared: (up: Element) => boo
   let child = el;
   for (let depth = 0, up = parent(el); up && depth < 8; depth++, child = up, up = parent(up)) {
     // The other entries of a menu say nothing about this one.
-    if (matches(up, "nav, [role=navigation], [role=toolbar], [role=menubar]") || select(up, ":scope > a").length > 3) return cut(clean(attr(up, "aria-label") ?? ""), maxContext);
+    if (matches(up, "nav, [role=navigation], [role=toolbar], [role=menubar]") || isMenu(up)) return cut(clean(attr(up, "aria-label") ?? ""), maxContext);
     if (shared(up) || up === document.body || childCount(up) > 50) return cut(textBefore(child, own), maxContext);
     const given = clean(attr(up, "aria-label") ?? "");
     const text = textBeside(el, up, own) || (given === own ? "" : given);

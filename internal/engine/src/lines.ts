@@ -47,7 +47,7 @@ export interface Line {
 }
 
 const focusedElement = perPass<Document, Element | null>(focused);
-const anyDisabled = perPass((root: Document | ShadowRoot): boolean => root !== document || root.querySelector(":disabled,[aria-disabled=true]") !== null);
+const anyDisabled = perPass((root: Document | ShadowRoot): boolean => root !== document || ["[disabled]", "[aria-disabled=true]"].some((css) => root.querySelector(css)));
 const stateful = "input,select,textarea,summary,[role],[aria-expanded],[aria-pressed],[aria-current],[aria-selected],[aria-checked],[contenteditable]";
 
 function statesOf(item: Item): string[] {

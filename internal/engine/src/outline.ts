@@ -31,6 +31,9 @@ export interface Item {
   /** A wrapper that turned out to add nothing. */
   dropped?: boolean;
   hasText?: boolean;
+  /** It is to be shown, at this place in the order of importance. One that is there only to hold others has none. */
+  shown: boolean;
+  rank?: number;
   /** Lists what an unread part of the page holds. */
   read?: () => Item[];
   content?: Item[];
@@ -88,7 +91,7 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
 
   const add = (kind: Item["kind"], el: Element, role: string, at: Context): Item => {
     // Every item has the same fields, which keeps the code that reads them fast.
-    const item: Item = { kind, el, role, parent: at.parent, row: at.row, light: at.light, text: undefined, run: undefined, place: undefined, dropped: false, hasText: false };
+    const item: Item = { kind, el, role, parent: at.parent, row: at.row, light: at.light, text: undefined, run: undefined, place: undefined, dropped: false, hasText: false, shown: false, rank: undefined };
     items.push(item);
     open = undefined;
     return item;

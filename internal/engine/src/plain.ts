@@ -57,6 +57,9 @@ function surveyMarkup(): Markup {
   return markup;
 }
 
+/** Drops the states that only narrow a selector, so that its matches depend on the markup alone. */
+const inAnyState = (css: string): string => (/[("'\\]/.test(css) ? css : css.replace(/(?<=[\w\]]):(hover|active|checked|target|visited|focus(-within|-visible)?)(?![\w-])/g, ""));
+
 /**
  * Finds what is plain, for the rest of this pass. It costs a few scans of the document, so it is for passes that read all of one.
  * To take too much for notable only costs time, so what was so once stays so until the markup changes.
@@ -65,7 +68,7 @@ export function surveyDocument(): void {
   const [generated, restyled] = [selectorsFor("generated"), selectorsFor("restyled")];
   if (!generated || !restyled || document.getAnimations().length) return;
   const { notable, marked, styled, spans, matched } = surveyMarkup();
-  const byRules = [...generated, ...restyled].flatMap((css) => {
+  const byRules = [...generated, ...restyled].map(inAnyState).flatMap((css) => {
     const found = matched.get(css) ?? select(document, css);
     if (!css.includes(":")) matched.set(css, found);
     return found;

@@ -111,13 +111,17 @@ function depthOf(item: Item): number {
 const isRemark = (item: Item): boolean => item.run!.length <= shortText && /[\p{L}\p{N}]/u.test(item.text!);
 
 interface Selection {
-  ranks: Map<Item, number>;
   more: boolean;
   trimmed: boolean;
 }
 
+function show(item: Item, rank: number): void {
+  item.rank = rank;
+  for (let up: Item | null = item; up && !up.shown; up = up.parent) up.shown = true;
+}
+
 function withinBudget(items: Item[], ordered: Iterable<Item>, request: SnapshotRequest): Selection {
-  const chosen: Selection = { ranks: new Map(), more: false, trimmed: false };
+  const chosen: Selection = { more: false, trimmed: false };
   const from = request.offset ?? 0;
   const to = request.maxNodes ? from + request.maxNodes : Infinity;
   const everyLineCounts = request.all || request.grep;
@@ -127,10 +131,10 @@ function withinBudget(items: Item[], ordered: Iterable<Item>, request: SnapshotR
     if (item.kind === "container" || item.dropped || (item.kind === "status" && !everyLineCounts) || tooDeep(item)) continue;
     if (item.kind === "node" || everyLineCounts) {
       if (nodes >= to) return Object.assign(addStatus(chosen, items, request, tooDeep), { more: true });
-      if (nodes++ >= from) chosen.ranks.set(item, nodes - from);
+      if (nodes++ >= from) show(item, nodes - from);
     } else if (nodes >= from && (request.prose || isRemark(item))) {
       if (request.maxNodes && ++texts > textBudget) chosen.trimmed = true;
-      else chosen.ranks.set(item, nodes - from);
+      else show(item, nodes - from);
     }
   }
   return addStatus(chosen, items, request, tooDeep);
@@ -141,7 +145,7 @@ function addStatus(chosen: Selection, items: Item[], request: SnapshotRequest, t
   const all = items.filter((item) => item.kind === "status" && !tooDeep(item));
   // The newest messages come last.
   const kept = request.maxNodes ? all.slice(-statusBudget) : all;
-  for (const item of kept) chosen.ranks.set(item, 0);
+  for (const item of kept) show(item, 0);
   chosen.trimmed ||= kept.length < all.length;
   return chosen;
 }
@@ -179,25 +183,23 @@ export function snapshot(request: SnapshotRequest): Snapshot {
   const candidates = request.grep ? matching(items, request.grep) : items;
   const fits = !request.maxNodes || request.grep || (!lazy && items.length <= Math.min(request.maxNodes, textBudget));
   const onScreen = fits ? [] : items.filter((item) => item.kind !== "unread" && item.kind !== "container" && !item.dropped && isOnScreen(item));
-  const { ranks, more, trimmed } = withinBudget(items, fits ? candidates : byImportance(items, onScreen), request);
+  const { more, trimmed } = withinBudget(items, fits ? candidates : byImportance(items, onScreen), request);
 
   // A page that fits also gives its prose, so that a later delta can start from this snapshot.
   const complete = !more && !trimmed && !lazy && request.maxNodes > 0 && !request.all && !request.grep && !request.offset;
-  const shown = new Set(ranks.keys());
-  for (const item of ranks.keys()) for (let up = item.parent; up && !shown.has(up); up = up.parent) shown.add(up);
-  const listed = (lazy ? [...readSoFar(items)] : items).filter((item) => !item.dropped && (shown.has(item) || (complete && item.kind === "text")));
-  const lines = listed.map((item) => place(lineOf(item), item, request.maxNodes ? ranks.get(item) : 0, shown.has(item)));
+  const listed = (lazy ? [...readSoFar(items)] : items).filter((item) => !item.dropped && (item.shown || (complete && item.kind === "text")));
+  const lines = listed.map((item) => place(lineOf(item), item, request.maxNodes ? item.rank : 0));
   tellApart(listed, lines);
   markShadowRoots(listed, lines);
   const page = { url: location.href, title: document.title, modal: blocked, loading: document.readyState === "loading" };
   return { ...page, lines: withValidation(listed, lines), more, trimmed, complete, onScreen: onScreen.filter((item) => item.kind === "node").length };
 }
 
-function place(line: Line, item: Item, rank: number | undefined, shown: boolean): Line {
+function place(line: Line, item: Item, rank: number | undefined): Line {
   const depth = depthOf(item);
   if (depth) line.d = depth;
   if (rank) line.o = rank;
-  if (!shown) line.x = true;
+  if (!item.shown) line.x = true;
   return line;
 }
 

@@ -71,11 +71,13 @@ export function renderedText(root: Element, options: TextOptions = {}): string {
   };
   const writeText = (data: string, style: CSSStyleDeclaration): void => {
     if (options.asDrawn) data = transformed(data, style);
-    if (style.whiteSpace.startsWith("pre") || style.whiteSpace === "break-spaces") return write(data);
+    // Most pieces read the same however white space is treated, which spares asking for that.
+    if (!/^ | $|  |[\t\r\n\f]/.test(data) || /^(pre|break-spaces)/.test(style.whiteSpace)) return write(data);
     const text = data.replace(/[ \t\r\n\f]+/g, " ");
-    if (text.startsWith(" ")) separate(" ");
-    write(text.replace(/^ | $/g, ""));
-    if (text.endsWith(" ")) separate(" ");
+    const [before, after] = [text.startsWith(" "), text.endsWith(" ")];
+    if (before) separate(" ");
+    write(text.slice(before ? 1 : 0, after ? -1 : undefined));
+    if (after) separate(" ");
   };
   const visit = (el: Element, depth: number): void => {
     checkDepth(depth);
@@ -92,8 +94,9 @@ export function renderedText(root: Element, options: TextOptions = {}): string {
     } else if (!options.reveal && hasSecretContent(el)) {
       write("[secret]");
     } else {
+      const folds = name === "details" || (display !== "inline" && style.contentVisibility === "hidden");
       eachChild(el, (child) => {
-        if (isFolded(el, style, child)) return false;
+        if (folds && isFolded(el, style, child)) return false;
         if (isElement(child)) visit(child, depth + 1);
         else if (shows && nodeType(child) === 3) writeText((child as Text).data, style);
         return length > limit;

@@ -122,7 +122,7 @@ export function isTransparent(el: Element): boolean {
 export const isVisible = (el: Element): boolean => hasPlace(el) && !isTransparent(el);
 
 const openModal = perPass((doc: Document): Element | null => {
-  const shown = select(doc, "dialog:modal, [aria-modal=true]").filter((el) => childCount(el) + el.childNodes.length > 0 && isVisible(el) && isExposed(el));
+  const shown = [...select(doc, "dialog:modal"), ...select(doc, "[aria-modal=true]")].filter((el) => childCount(el) + el.childNodes.length > 0 && isVisible(el) && isExposed(el));
   const centre = doc.elementFromPoint(innerWidth / 2, innerHeight / 2);
   // A modal inside a shadow root is found by its backdrop, which covers the viewport.
   const inShadow = centre && closest(centre.shadowRoot?.elementFromPoint(innerWidth / 2, innerHeight / 2) ?? null, (el) => matches(el, "dialog:modal"));
