@@ -268,3 +268,24 @@ func TestSnapshotOfALongDocument(t *testing.T) {
 		long.sameButForRefs(lines(long), lines(short))
 	}
 }
+
+// What a walk keeps of a long page's markup must never outlast a change, of the markup or of anything else.
+func TestRepeatedSnapshotsOfALongPageSeeEveryChange(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<style id=sheet>#tab:checked ~ b { visibility: hidden } .rule { color: red }</style><p id=words>Old words</p><p id=link><a href=/a>Link</a></p>
+		<p class=rule><a href=/b>Ruled</a></p><div id=host>Light</div><div><input type=checkbox id=tab><b>Folded</b></div>`+strings.Repeat(`<p><em>Filler</em></p>`, 200))
+	whole := func() string { return b.snapWith(drover.SnapshotOptions{MaxNodes: drover.Unbounded}) }
+	for _, change := range []struct{ script, before, after string }{
+		{`words.firstChild.data = "New words"`, "Old words", "New words"},
+		{`link.firstChild.role = "button"`, `link "Link"`, `button "Link"`},
+		{`sheet.sheet.cssRules[1].style.display = "none"`, "Ruled", "Filler"},
+		{`tab.checked = true`, "Folded", "(checked)"},
+		{`host.attachShadow({mode: "open"}).innerHTML = "<button>Inner</button>"`, "Light", "Inner"},
+		{`host.shadowRoot.firstChild.firstChild.data = "Renamed"`, "Inner", "Renamed"},
+	} {
+		b.has(whole(), change.before)
+		b.is(change.script+"; 0", "0")
+		b.lacks(whole(), change.before)
+		b.has(whole(), change.after)
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/drover-browser/drover/internal/textfit"
 )
@@ -31,12 +32,28 @@ type Param struct {
 	Enum                       []string
 
 	tag   reflect.StructTag
+	index []int
 	field reflect.Value
 }
 
-func paramsOf(args any) (params []Param) {
+// declared holds the parameters of each type of arguments that has been used, without their fields.
+var declared sync.Map
+
+func paramsOf(args any) []Param {
 	value := reflect.ValueOf(args).Elem()
-	for _, field := range reflect.VisibleFields(value.Type()) {
+	known, found := declared.Load(value.Type())
+	if !found {
+		known, _ = declared.LoadOrStore(value.Type(), readTags(value.Type()))
+	}
+	params := slices.Clone(known.([]Param))
+	for i := range params {
+		params[i].field = value.FieldByIndex(params[i].index)
+	}
+	return params
+}
+
+func readTags(args reflect.Type) (params []Param) {
+	for _, field := range reflect.VisibleFields(args) {
 		arg, flag := field.Tag.Get("arg"), field.Tag.Get("flag")
 		if arg == "" && flag == "" {
 			continue
@@ -44,7 +61,7 @@ func paramsOf(args any) (params []Param) {
 		name, optional := strings.CutSuffix(arg, "?")
 		p := Param{
 			Name: cmp.Or(name, flag), Short: field.Tag.Get("short"), Help: field.Tag.Get("help"), Default: field.Tag.Get("default"),
-			Positional: arg != "", Optional: optional || flag != "", tag: field.Tag, field: value.FieldByIndex(field.Index),
+			Positional: arg != "", Optional: optional || flag != "", tag: field.Tag, index: field.Index,
 		}
 		if enum := field.Tag.Get("enum"); enum != "" {
 			p.Enum = strings.Split(enum, "|")

@@ -75,6 +75,7 @@ func (s Set) parse(words []string, inv *Invocation, more any) (*Command, parsedA
 	flags := pflag.NewFlagSet("drover", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	var positional []*Param
+	anyFlag := slices.ContainsFunc(words, isFlag)
 	for i := range params {
 		p := &params[i]
 		if p.Default != "" {
@@ -82,7 +83,7 @@ func (s Set) parse(words []string, inv *Invocation, more any) (*Command, parsedA
 		}
 		if p.Positional {
 			positional = append(positional, p)
-		} else if flags.Lookup(p.Name) == nil {
+		} else if anyFlag && flags.Lookup(p.Name) == nil {
 			AddFlag(flags, p)
 		}
 	}

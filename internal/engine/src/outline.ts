@@ -1,6 +1,7 @@
 // Walks the page as rendered and lists what a snapshot may show. Nothing is named here,
 // since most of a large page is never shown.
-import { attr, box, childCount, eachChild, hasAttr, isElement, matches, nodeType, rootOf, select, shadowRoot, tag, textContent } from "./dom.ts";
+import { attr, box, childCount, hasAttr, matches, rootOf, select, shadowRoot, textContent } from "./dom.ts";
+import { Part, type Words, wordsOf } from "./parts.ts";
 import { special, surveyed } from "./plain.ts";
 import { areasOf } from "./points.ts";
 import { checkDepth } from "./problem.ts";
@@ -100,11 +101,11 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
     open = undefined;
     if (run.length) run = { length: 0 };
   };
-  const { notable, marked: specials, styled } = surveyed();
+  const { top, notable, marked: specials, styled } = surveyed();
   const isUnwanted = (at: Context): boolean => run.length > options.longestRun && !at.status && at.parent?.role !== "clickable";
-  const addText = (data: string, node: Node, holder: Element, at: Context): void => {
-    const blank = !/\S/.test(data);
-    if (!blank) run.length += data.length > 40 ? data.replace(/\s+/g, " ").length : data.length;
+  const addText = ({ node, data, length }: Words, holder: Element, at: Context): void => {
+    const blank = length === 0;
+    run.length += length;
     if (!blank && at.parent) at.parent.hasText = true;
     if (at.mute || (blank && !open)) return;
     if (open && (open.kind === "status") === at.status) open.text += data;
@@ -115,21 +116,20 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
   };
 
   // innerText leaves out white space at its ends, though that parts it from its neighbours.
-  const addFormatted = (el: HTMLElement, at: Context): void => {
-    const raw = textContent(el);
-    addText((/^\s/.test(raw) ? " " : "") + el.innerText + (/\s/.test(raw.slice(-1)) ? " " : ""), el, el, at);
+  const addFormatted = ({ el, text }: Part, at: Context): void => {
+    addText(wordsOf(el, (/^\s/.test(text) ? " " : "") + (el as HTMLElement).innerText + (/\s/.test(text.slice(-1)) ? " " : "")), el, at);
   };
 
-  const visit = (el: Element, at: Context): void => {
+  const visit = (part: Part, at: Context): void => {
     checkDepth(at.depth);
+    const { el, name } = part;
     if (notable && at.light && !notable.has(el)) {
-      if (!isUnwanted(at) && isLaidOut(el)) addFormatted(el as HTMLElement, at);
+      if (!isUnwanted(at) && isLaidOut(el)) addFormatted(part, at);
       return;
     }
-    const name = tag(el);
     if (name === "br") return separate(" ");
     if (!ordinaryTags.has(name) && name !== "textarea" && name !== "iframe" && name !== "frame" && ignoresChildren(name)) return;
-    const style = getComputedStyle(el);
+    const style = part.style;
     const display = style.display;
     if (display === "none") return;
     const marked = specials && at.light ? specials.has(el) : matches(el, special);
@@ -148,17 +148,17 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
     const clips = !ordinary && !inline && style.overflowY !== "visible" && name !== "body" && name !== "html";
     if (clips && name !== "input" && !hasArea(box(el)) && !select(el, "dialog[open],[role=dialog],:popover-open").length) return;
 
-    const pointer = ordinary ? at.pointer || (name === "a" && hasAttr(el, "href")) : /^(pointer|grab|move)$/.test(style.cursor);
+    const pointer = ordinary ? at.pointer || (name === "a" && (marked ? hasAttr(el, "href") : part.role === "link")) : /^(pointer|grab|move)$/.test(style.cursor);
     const shows = ordinary ? at.shows : style.visibility === "visible";
     const inner: Context = { parent: at.parent, row: at.row, depth: at.depth + 1, pointer, shows, mute: at.mute, status: at.status, light: at.light && !shadowRoot(el) };
     if (!ordinary && !inline && style.opacity === "0") inner.mute = true;
     let item: Item | undefined;
     if (shows) {
-      const role = roleOf(el, name);
+      const role = part.role;
       const acting = controlRoles.has(role) ? "" : actingRole(el, name, style, marked, pointer && !at.pointer) || (clips && isScrollingPane(el, style) ? "scrollable" : "");
       item = classify(el, name, role, acting, marked, at, inner);
       if (item?.kind === "node" && ((inner.mute && inner.light && notable?.get(el) === false) || !hasMore(el, name, item.role, inner))) {
-        if (role === "link") run.length += textContent(el).length;
+        if (role === "link") run.length += part.text.length;
         if (block) endBlock();
         return;
       }
@@ -167,18 +167,17 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
     const before = items.length;
     const folds = name === "details" || (block && !ordinary && style.contentVisibility === "hidden");
     // A paragraph this long is prose, whatever its markup.
-    if (notable && block && (name === "p" || name === "pre") && options.longestRun < Infinity && isLong(textContent(el), options.longestRun)) run.length = Infinity;
+    if (notable && block && (name === "p" || name === "pre") && options.longestRun < Infinity && part.length > options.longestRun + 20) run.length = Infinity;
     if (notable && inner.light && !folds && shows && !notable.get(el) && childCount(el) > 0 && el instanceof HTMLElement && name !== "form") {
-      if (!isUnwanted(inner)) addFormatted(el, inner);
+      if (!isUnwanted(inner)) addFormatted(part, inner);
     } else if (name === "p" && inner.light && isUnwanted(inner)) {
-      // Only its links matter, and touching a text node costs as much as an element.
-      for (let child = el.firstElementChild; child; child = child.nextElementSibling) visit(child, inner);
+      for (const child of part.elements()) visit(child, inner); // only its links matter
     } else {
-      eachChild(el, (child) => {
-        if (folds && isFolded(el, style, child)) return;
-        if (isElement(child)) visit(child, inner);
-        else if (shows && !isUnwanted(inner) && nodeType(child) === 3) addText((child as Text).data, child, el, inner);
-      });
+      for (const child of part.children()) {
+        if (folds && isFolded(el, style, child instanceof Part ? child.el : child.node)) continue;
+        if (child instanceof Part) visit(child, inner);
+        else if (shows && !isUnwanted(inner)) addText(child, el, inner);
+      }
     }
     if (item?.role === "clickable" && !item.hasText && items.slice(before).some((held) => held.kind === "node" && controlRoles.has(held.role) || held.role === "clickable")) item.dropped = true;
     if (item) open = undefined;
@@ -214,12 +213,9 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
     return (inner.parent = add(acting === "scrollable" && !grouping ? "node" : "container", el, grouping || !acting ? role : acting, at));
   };
 
-  visit(root, start ?? { parent: null, row: null, depth: 0, pointer: false, shows: true, mute: false, status: false, light: rootOf(root) === document });
+  visit(top?.el === root ? top : new Part(root), start ?? { parent: null, row: null, depth: 0, pointer: false, shows: true, mute: false, status: false, light: rootOf(root) === document });
   return items;
 }
-
-// Indentation in the markup is no part of the length.
-const isLong = (text: string, limit: number): boolean => text.length > limit + 20 && (!text.includes("  ") || text.replace(/\s+/g, " ").length > limit + 20);
 
 /** Whether a listed element may hold anything else worth listing. */
 function hasMore(el: Element, name: string, role: string, inner: Context): boolean {

@@ -2,6 +2,7 @@
 // (innerText), where asking each element for its style takes several times as long.
 import { parentNode, select, shadowRoot } from "./dom.ts";
 import { perPass } from "./memo.ts";
+import { Part } from "./parts.ts";
 import { listeningElements } from "./registry.ts";
 import { selectorsFor } from "./sheets.ts";
 
@@ -9,6 +10,8 @@ const formatting = "span,code,em,strong,b,i,u,s,kbd,samp,var,cite,abbr,dfn,sub,s
 export const special = "[role],[aria-hidden],[inert],[onclick],[draggable],[contenteditable],[aria-live],[tabindex]";
 
 interface Survey {
+  /** The document's element, with what earlier walks have read below it. */
+  top?: Part;
   /** Elements that are, or hold, more than formatted text; true for those that hold it. */
   notable?: Map<Element, boolean>;
   /** Elements that match `special`. */
@@ -30,6 +33,7 @@ function addNotable(notable: Map<Element, boolean>, elements: Element[]): void {
 
 /** What follows from the markup alone. */
 interface Markup {
+  top: Part;
   notable: Map<Element, boolean>;
   marked: Set<Element>;
   styled: Element[];
@@ -51,9 +55,9 @@ function surveyMarkup(): Markup {
   if (markup) return markup;
   const marked = bySelectors(special.split(","));
   const styled = bySelectors(["[style]", "[hidden]", "[popover]", "[aria-label]", "[aria-labelledby]"]);
-  markup = { notable: new Map(), marked: new Set(marked), styled, spans: select(document, "span"), matched: new Map() };
+  markup = { top: new Part(document.documentElement), notable: new Map(), marked: new Set(marked), styled, spans: select(document, "span"), matched: new Map() };
   for (const list of [marked, styled, select(document, `:not(${formatting})`)]) addNotable(markup.notable, list);
-  changes.observe(document, { subtree: true, childList: true, attributes: true });
+  changes.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   return markup;
 }
 
@@ -67,7 +71,7 @@ const inAnyState = (css: string): string => (/[("'\\]/.test(css) ? css : css.rep
 export function surveyDocument(): void {
   const [generated, restyled] = [selectorsFor("generated"), selectorsFor("restyled")];
   if (!generated || !restyled || document.getAnimations().length) return;
-  const { notable, marked, styled, spans, matched } = surveyMarkup();
+  const { top, notable, marked, styled, spans, matched } = surveyMarkup();
   const byRules = [...generated, ...restyled].map(inAnyState).flatMap((css) => {
     const found = matched.get(css) ?? select(document, css);
     if (!css.includes(":")) matched.set(css, found);
@@ -75,7 +79,7 @@ export function surveyDocument(): void {
   });
   // Neither a new shadow root nor a new listener is a change to the markup.
   for (const list of [byRules, spans.filter((span) => span.shadowRoot), listeningElements()]) addNotable(notable, list);
-  Object.assign(survey(document), { notable, marked, styled: new Set([...styled, ...byRules]) });
+  Object.assign(survey(document), { top, notable, marked, styled: new Set([...styled, ...byRules]) });
 }
 
 export const surveyed = (): Survey => survey(document);
