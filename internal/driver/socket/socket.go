@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net"
 	"net/http"
+	"net/http/httptrace"
 	"strconv"
 	"time"
 
@@ -33,7 +35,9 @@ func (e *RefusedError) Error() string {
 
 // Conn is an open socket. One goroutine may read while others write or close.
 type Conn struct {
-	ws     *websocket.Conn
+	ws *websocket.Conn
+	// tcp is nil under TLS.
+	tcp    *net.TCPConn
 	limit  int64
 	buffer bytes.Buffer
 }
@@ -41,6 +45,8 @@ type Conn struct {
 // Dial opens a socket. ctx bounds the handshake, not the socket's life.
 // It sends no Origin header, for browsers refuse a client that has one.
 func Dial(ctx context.Context, url string) (*Conn, error) {
+	var tcp *net.TCPConn
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) { tcp, _ = got.Conn.(*net.TCPConn) }})
 	ws, response, err := websocket.Dial(ctx, url, nil) //nolint:bodyclose // Dial has closed it
 	if errors.Is(err, websocket.ErrBadStatus) {
 		return nil, &RefusedError{Status: response.StatusCode}
@@ -49,7 +55,7 @@ func Dial(ctx context.Context, url string) (*Conn, error) {
 		return nil, err
 	}
 	ws.SetReadLimit(-1) // past its own limit the library would close the socket
-	return &Conn{ws: ws, limit: maxMessage}, nil
+	return &Conn{ws: ws, tcp: tcp, limit: maxMessage}, nil
 }
 
 // Read returns the next message, which is valid until the next Read. For one that is too
@@ -57,6 +63,9 @@ func Dial(ctx context.Context, url string) (*Conn, error) {
 func (c *Conn) Read() ([]byte, error) {
 	if c.buffer.Reset(); c.buffer.Cap() > keptBuffer {
 		c.buffer = bytes.Buffer{}
+	}
+	if c.tcp != nil {
+		acknowledge(c.tcp)
 	}
 	_, message, err := c.ws.Reader(context.Background())
 	if err != nil {
