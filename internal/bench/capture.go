@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
+	"image/png"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -23,7 +25,7 @@ func init() {
 func busyPage() string {
 	var page strings.Builder
 	for i := range 200 {
-		fmt.Fprintf(&page, `<img src=/part/%d.svg><script async src=/part/%[1]d.js></script>`, i)
+		fmt.Fprintf(&page, `<img src=/part/%d.png><script async src=/part/%[1]d.js></script>`, i)
 	}
 	return page.String() + `<script>const calls = Array.from({length: 100}, (_, i) => fetch('/part/' + i + '.json').then(r => r.json()))
 		const took = Promise.all([...calls, new Promise(done => onload = done)]).then(() => performance.now())</script>`
@@ -33,8 +35,10 @@ func servePart(w http.ResponseWriter, r *http.Request) {
 	filling := strings.Repeat("lorem ipsum ", 350)
 	kind, body := "application/json", `{"text":"`+filling+`"}`
 	switch filepath.Ext(r.URL.Path) {
-	case ".svg":
-		kind, body = "image/svg+xml", `<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"><!--`+filling+`--></svg>`
+	case ".png":
+		var picture strings.Builder
+		_ = png.Encode(&picture, image.NewGray(image.Rect(0, 0, 16, 16))) // a builder takes all
+		kind, body = "image/png", picture.String()+filling
 	case ".js":
 		kind, body = "text/javascript", "//"+filling
 	}

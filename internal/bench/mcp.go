@@ -101,7 +101,7 @@ func measureMCP(ctx context.Context, lab *Lab) (err error) {
 		return err
 	}
 	servers := mcpServers(lab, browser)
-	sizes := fmt.Sprintf("%-26s", "tools/list")
+	sizes := fmt.Sprintf("%-30s", "tools/list")
 	for _, s := range servers {
 		cmd := lab.Command(ctx, s.argv[0], s.argv[1:]...)
 		cmd.Env = append(cmd.Env, "AGENT_BROWSER_EXECUTABLE_PATH="+browser, "AGENT_BROWSER_SESSION="+filepath.Base(lab.Dir), "DO_NOT_TRACK=1", "CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS=1")
@@ -121,7 +121,7 @@ func measureMCP(ctx context.Context, lab *Lab) (err error) {
 		sizes += fmt.Sprintf(" %s %-8d", s.name, len(encoded))
 	}
 	fmt.Println(sizes, "bytes")
-	for _, rows := range []int{10, 500} {
+	for _, rows := range []int{10, 50, 500} {
 		if err := raceMCP(ctx, lab, servers, rows); err != nil {
 			return err
 		}
