@@ -55,6 +55,8 @@ function toCheckable(found: Element, wanted: boolean): Element {
 }
 
 export function aim(request: AimRequest): Aim | Promise<Aim> {
+  // Among iframes the pointer goes ahead, and that waits for the very drawing that this would use up.
+  if (request.single && window === top && !window.length) drawEarly();
   let el = only(request, isOperable);
   if (request.check !== undefined) {
     el = toCheckable(el, request.check);
@@ -96,10 +98,7 @@ function locate(el: Element, placed: Element[], request: AimRequest): Aim {
     if (found.points.length) {
       arm(el, "press", accepts, request);
       if (request.single) reportAfter("click", () => ({ id: idOf(el), checked: checkedState(el) }));
-      const careful = isTransparent(surface) || showsFrame();
-      // A pointer that goes ahead waits for a frame, which must therefore not be used up.
-      if (request.single && !careful && window === top) drawEarly();
-      return { id: idOf(el), points: found.points, careful };
+      return { id: idOf(el), points: found.points, careful: isTransparent(surface) || showsFrame() };
     }
     cover ??= found.cover;
   }

@@ -77,6 +77,7 @@ function assign(el: HTMLInputElement, value: string, arming: Arming): string {
 const isColour = (given: string, taken: string): boolean => taken !== "#000000" || /^(#0{3}|#0{6}|black)$/i.test(given);
 
 export function prepareFill(request: Target & Arming & { value: string; secret?: boolean }): Field {
+  drawEarly();
   const found = only(request);
   const editor = editorOf(found);
   if (editor) {
@@ -103,7 +104,6 @@ export function prepareFill(request: Target & Arming & { value: string; secret?:
   // A mask may still move the caret, having just got the focus. And a selection made now would be drawn, which holds up the text.
   else if (request.value) onLanding(() => el.select());
   else el.select();
-  drawEarly();
   return field;
 }
 
