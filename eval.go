@@ -36,7 +36,9 @@ func (p *Page) Eval(ctx context.Context, script string, arguments ...any) (value
 		}
 		answer, err := op.evaluate(driver.Script{
 			Source: script, Finish: engine.ResultFunction(), Args: []any{wire.Raw(encoded), MaxEvalResult, script},
-			Simple: func(value json.RawMessage) json.RawMessage { return slices.Concat([]byte(`{"value":`), value, []byte("}")) },
+			Simple: func(value json.RawMessage) json.RawMessage {
+				return slices.Concat([]byte(`{"value":`), value, []byte("}"))
+			},
 		})
 		var result struct {
 			Value    wire.Raw `json:"value"`
