@@ -85,7 +85,8 @@ func TestCheckSeesAServersRefusal(t *testing.T) {
 func TestAnActionWaitsForTheFrameThatItAskedFor(t *testing.T) {
 	t.Parallel()
 	b := open(t, `<button id=it onclick="requestAnimationFrame(() => drawn++)">Add</button><script>var drawn = 0</script>
-		<input oninput="requestAnimationFrame(() => value = value.toUpperCase())">`)
+		<input oninput="requestAnimationFrame(() => value = value.toUpperCase())">
+		<select onchange="requestAnimationFrame(() => title = value)"><option>-<option>0<option>1<option>2<option>3<option>4</select>`)
 	for clicks := range 5 {
 		b.click("#it")
 		b.is("drawn", strconv.Itoa(clicks+1))
@@ -93,6 +94,8 @@ func TestAnActionWaitsForTheFrameThatItAskedFor(t *testing.T) {
 		if field := b.recording(func(ctx context.Context) error { return b.Find("input").Fill(ctx, text) }).Field; field.Value != strings.ToUpper(text) {
 			t.Fatalf("got %+v", field)
 		}
+		b.ok(b.Find("select").Select(b.ctx, strconv.Itoa(clicks)))
+		b.is("+document.querySelector('select').title", strconv.Itoa(clicks))
 	}
 }
 

@@ -1,6 +1,6 @@
 // Watches input as it arrives. What would reach the wrong element is stopped before the page sees it.
 import { brief } from "./describe.ts";
-import { contains, isConnected, isElement, nextFrame, nextTask, tag, textContent } from "./dom.ts";
+import { contains, isConnected, isElement, tag, textContent } from "./dom.ts";
 import { endPass } from "./memo.ts";
 import { noteFrameRequests } from "./motion.ts";
 import type { Brief } from "./problem.ts";
@@ -36,16 +36,16 @@ interface Watch extends Arming, Verdict {
   /** The event that completes the input, and what to tell of the element after it. */
   ending?: { type: string; state: () => object };
   onLanding?: () => void;
-  wantsFrame?: () => boolean;
-  drawn?: Promise<void>;
   /** The input is complete, and what comes now is somebody else's. */
   over?: boolean;
 }
 
 let watch: Watch | undefined;
+let awaitFrame: (() => Promise<void>) | undefined;
 
 export function arm(el: Element, kind: Watch["kind"], accepts: Watch["accepts"], arming: Arming): void {
   watch = { token: arming.token, remaining: arming.remaining, el, kind, accepts, armedAt: performance.now(), input: "none", blocking: false };
+  awaitFrame = undefined;
   tap().handle = handle;
   window.addEventListener("pointermove", handle, true);
 }
@@ -61,10 +61,7 @@ export function onLanding(work: () => void): void {
 }
 
 /** Resolves once the page has had the frame that it asked for in handling the input, which is when some frameworks first show its effect. */
-export function drawn(w: Watch | undefined = watch): Promise<void> {
-  if (!w) return Promise.resolve();
-  return (w.drawn ??= w.wantsFrame?.() ? nextFrame().then(nextTask) : Promise.resolve());
-}
+export const drawn = (): Promise<void> => awaitFrame?.() ?? Promise.resolve();
 
 function report(w: Watch): void {
   if (watch !== w || w.over || w.input !== "landed" || !isConnected(w.el)) return;
@@ -94,6 +91,7 @@ function signal(w: Watch, withState: boolean): void {
 
 /** Says that the engine is about to change a control itself. A handler may block on a dialog before the call returns. */
 export function announce({ token }: Arming): void {
+  awaitFrame = noteFrameRequests();
   globalThis.__droverSignal?.(JSON.stringify({ token, input: "landed" }));
 }
 
@@ -103,9 +101,9 @@ function handle(event: Event): void {
   if (!w || w.over || !event.isTrusted || event.timeStamp > w.armedAt + w.remaining) return;
   const hit = event.composedPath().find((node) => node instanceof Node && isElement(node)) as Element | undefined;
   if (!hit) return;
-  if (event.type !== "pointermove") w.wantsFrame ??= noteFrameRequests();
+  if (event.type !== "pointermove") awaitFrame ??= noteFrameRequests();
   // The second timer comes after those that the page's handlers set.
-  if (event.type === w.ending?.type) setTimeout(() => setTimeout(() => drawn(w).then(() => report(w))));
+  if (event.type === w.ending?.type) setTimeout(() => setTimeout(() => drawn().then(() => report(w))));
   if (event.type === "pointermove") w.moved = true;
   else if (event.type === "input") signal(w, true);
   else if (event.type === "invalid") w.invalid ??= objection(hit as HTMLInputElement);

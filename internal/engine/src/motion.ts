@@ -1,6 +1,6 @@
 // The page's frames, and whether an element is moving. Asking for animations costs nothing, where watching costs a frame;
 // what script moves is caught by the guard.
-import { box, closest, nextFrame } from "./dom.ts";
+import { box, closest, nextFrame, nextTask } from "./dom.ts";
 
 const geometry = /^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|offset|(max|min)?(width|height))/i;
 
@@ -57,8 +57,8 @@ export function drawEarly(): void {
   requestAnimationFrame(() => {});
 }
 
-/** Gives a function that tells whether the page has asked for a frame since this call, and not yet had it. */
-export function noteFrameRequests(): () => boolean {
+/** Gives a function that waits for a frame if, by its first call, the page has asked for one and not yet had it. */
+export function noteFrameRequests(): () => Promise<void> {
   // Requests of all worlds are numbered in one series, so a gap in ours is the page's.
   const takeNumber = (): number => {
     const id = requestAnimationFrame(() => {});
@@ -66,5 +66,6 @@ export function noteFrameRequests(): () => boolean {
     return id;
   };
   let last = requestAnimationFrame(() => (last = takeNumber()));
-  return () => takeNumber() > last + 1;
+  let drawn: Promise<void> | undefined;
+  return () => (drawn ??= takeNumber() > last + 1 ? nextFrame().then(nextTask) : Promise.resolve());
 }
