@@ -132,6 +132,10 @@ func (op *operation) verifyValue(f field, wanted string, seen aftermath) error {
 	if got != "" && strings.HasPrefix(wanted, got) {
 		return e.WithHint("the field takes no more than that; for a row of one-character boxes, click the first and use type")
 	}
+	if f.Mode == "insert" && f.Value != "" && wanted != "" {
+		// Some masks work out the edit by comparing with the old text, and go wrong when the two are alike.
+		return e.WithHint("the page refused or rewrote the value; clear a masked field first, or if it reacts only to keys, click it and use type")
+	}
 	return e.WithHint("the page refused or rewrote the value; if the field reacts only to keys, click it and use type")
 }
 

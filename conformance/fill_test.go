@@ -2,8 +2,10 @@ package conformance_test
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/drover-browser/drover"
@@ -14,6 +16,18 @@ func TestFillReplacesAllThoughThePageMovesTheCaret(t *testing.T) {
 	b := open(t, `<input value=old onfocus="Promise.resolve().then(() => setSelectionRange(1, 1)); setTimeout(() => setSelectionRange(2, 2))">`)
 	b.ok(b.Find("input").Fill(b.ctx, "new"))
 	b.is("document.querySelector('input').value", `"new"`)
+}
+
+func TestAMaskThatKeepsItsOldTextIsClearedFirst(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<input value=1234 oninput="if (value && held) value = held; held = value"><script>var held = '1234'</script>`)
+	field := b.Find("input")
+	var refusal *drover.Error
+	if err := field.Fill(b.brief, "1255"); !errors.As(err, &refusal) || !strings.Contains(refusal.Hint, "clear a masked field") {
+		t.Fatalf("got %v", err)
+	}
+	b.ok(field.Clear(b.ctx))
+	b.ok(field.Fill(b.ctx, "1255"))
 }
 
 func TestFillReadsBack(t *testing.T) {
