@@ -96,7 +96,13 @@ func soak(ctx context.Context, lab *Lab) error {
 		}
 		soakers = append(soakers, s)
 	}
-	start := time.Now()
+	report := func(when string) error {
+		busy, errBusy := lab.daemonMegabytes(ctx)
+		time.Sleep(3 * time.Second) // until the daemon has given back what it does not need
+		resting, errResting := lab.daemonMegabytes(ctx)
+		fmt.Printf("%-26s daemon %.1f MB resident, %.1f MB at rest\n", when, busy, resting)
+		return errors.Join(errBusy, errResting)
+	}
 	for stage := 1; stage <= stages; stage++ {
 		errs := make([]error, sessions)
 		var working sync.WaitGroup
@@ -108,13 +114,20 @@ func soak(ctx context.Context, lab *Lab) error {
 			})
 		}
 		working.Wait()
-		megabytes, err := lab.daemonMegabytes(ctx)
-		if err = errors.Join(append(errs, err)...); err != nil {
+		if err := errors.Join(errs...); err != nil {
 			return err
 		}
-		fmt.Printf("%5d commands, all right, %3.0f s: daemon %.1f MB resident\n", stage*commands/stages, time.Since(start).Seconds(), megabytes)
+		if err := report(fmt.Sprintf("%d commands, all right:", stage*commands/stages)); err != nil {
+			return err
+		}
 	}
-	return nil
+	// A session keeps its requests, logs and steps on purpose. What outlasts it would be a leak.
+	for _, s := range soakers {
+		if _, err := s.want(ctx, `"ok":true`, "session", "close"); err != nil {
+			return err
+		}
+	}
+	return report("sessions closed:")
 }
 
 func (l *Lab) daemonPID(ctx context.Context) (int, error) {
