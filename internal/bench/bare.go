@@ -118,5 +118,5 @@ func (p *barePage) do(ctx context.Context, f feature) (string, error) {
 		png, err := p.Screenshot(ctx, nil)
 		return signature(png), err
 	}
-	return p.eval(ctx, "document.body.innerText.slice(0, 20000)")
+	return p.eval(ctx, fmt.Sprintf("(text => text.substr(text.indexOf(%q), 200))(document.body.innerText)", f.want))
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,19 +61,19 @@ func featuresOf(p benchPage, picture string) []feature {
 			matches, _, err := t.Text(p.control).Matches(ctx, drover.Span{Limit: 1})
 			return matches, err
 		}},
-		feature{verb: "md", want: p.control, library: func(ctx context.Context, t page) (any, error) {
+		feature{verb: "md", want: cmp.Or(p.heading, p.control), library: func(ctx context.Context, t page) (any, error) {
 			return t.Root().ReadMarkdown(ctx, drover.MarkdownOptions{})
 		}},
 	), func(f feature) bool { return f.want == "" })
 }
 
 func timeFeatures(ctx context.Context, lab *Lab) (err error) {
+	if err := lab.Row("start of a process", lab.Runs, Contender{"drover", Timed("drover", func() (string, error) { return lab.CLI(ctx, "--version") })}); err != nil {
+		return err
+	}
 	ways, err := startWays(ctx, lab)
 	defer func() { err = errors.Join(err, ways.stop()) }()
 	if err != nil {
-		return err
-	}
-	if err := lab.Row("start of a process", lab.Runs, Contender{"drover", Timed("drover", func() (string, error) { return lab.CLI(ctx, "--version") })}); err != nil {
 		return err
 	}
 	for _, p := range lab.pages() {

@@ -44,7 +44,7 @@ func (l *Lab) pages() []benchPage {
 		made("table", tablePage(50_000), 0.1),
 		made("shadows", profileForm+repeated(5000, `<x-card><template shadowrootmode=open><button>Card %d</button></template></x-card>`), 0.15),
 		made("frames", profileForm+repeated(30, `<iframe title="Widget %d" src={{other}}/widget height=60></iframe>`), 0.25),
-		{name: "document", url: l.PythonDocs() + "library/os.html", heading: "Miscellaneous", control: "modules", field: ".mobile-nav ~ .related:has(~ .document) input[name=q]", button: "h1", share: 0.15},
+		{name: "document", url: l.PythonDocs() + "library/os.html", heading: "Miscellaneous", control: "Table of Contents", field: ".mobile-nav ~ .related:has(~ .document) input[name=q]", button: "h1", share: 0.15},
 	}
 	// Any Gitea whose repositories can be seen without signing in.
 	if gitea := os.Getenv("GITEA"); gitea != "" {
