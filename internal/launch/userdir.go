@@ -14,7 +14,7 @@ func UserDir(getenv func(string) string) string {
 	if runtime.GOOS == "windows" {
 		return filepath.Join(getenv("LOCALAPPDATA"), "drover")
 	}
-	return rundir.Unix(os.Geteuid())
+	return string(rundir.AppendUnix(nil, os.Geteuid()))
 }
 
 // SharedDir makes a folder in [UserDir]. It fails if another user could write to it.

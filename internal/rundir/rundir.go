@@ -4,6 +4,8 @@ package rundir
 
 import "strconv"
 
-// Unix is the owner-only folder of a user's sockets on Unix. It is not
+// AppendUnix appends the owner-only folder of a user's sockets on Unix. It is not
 // under TMPDIR, because a shell and an editor on one machine must find the same daemon.
-func Unix(uid int) string { return "/tmp/drover-" + strconv.Itoa(uid) }
+func AppendUnix(to []byte, uid int) []byte {
+	return strconv.AppendInt(append(to, "/tmp/drover-"...), int64(uid), 10)
+}

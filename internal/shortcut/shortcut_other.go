@@ -1,6 +1,5 @@
-//go:build !linux
+//go:build !linux || !(amd64 || arm64)
 
 package shortcut
 
-// Binary identifies the file that this process runs. It is empty where there is no shortcut.
-func Binary() string { return "" }
+func appendBinary(to []byte) []byte { return to }
