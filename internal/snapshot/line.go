@@ -2,12 +2,8 @@
 package snapshot
 
 import (
-	"bytes"
 	"strconv"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/drover-browser/drover/internal/secret"
 	"github.com/drover-browser/drover/internal/textfit"
@@ -20,35 +16,26 @@ const (
 	Status    = "s"
 )
 
-// Line is one line of a snapshot. The tagged fields come from the page engine; see its lines.ts.
+// Line is one line of a snapshot. It comes from the page engine; see its lines.ts.
 type Line struct {
-	Kind     string   `json:"k"`
+	Kind     string   `json:"-"`
 	ID       int      `json:"i"`
-	Depth    int      `json:"d"`
-	Role     string   `json:"r"`
-	Name     string   `json:"n"`
+	Depth    int      `json:"-"`
+	Role     string   `json:"-"`
+	Name     string   `json:"-"`
 	Level    int      `json:"l"`
-	Href     string   `json:"h"`
+	Href     string   `json:"-"`
 	Value    string   `json:"v"`
 	Options  []string `json:"p"`
 	Hint     string   `json:"t"`
 	States   string   `json:"s"`
 	Context  string   `json:"c"`
-	Rank     int      `json:"o"`
+	Rank     int      `json:"-"`
 	Unshown  bool     `json:"x"`
 	InShadow bool     `json:"w"`
 
 	// Doc is the document that ID belongs to.
 	Doc Document `json:"-"`
-}
-
-// Lines is a list that makes room for itself at once as it is decoded. A large page has tens of thousands.
-type Lines []Line
-
-// UnmarshalJSONFrom implements [json.UnmarshalerFrom].
-func (l *Lines) UnmarshalJSONFrom(in *jsontext.Decoder) error {
-	*l = make(Lines, 0, bytes.Count(in.UnreadBuffer(), []byte(`"i":`)))
-	return json.UnmarshalDecode(in, (*[]Line)(l))
 }
 
 // Document gives refs to the elements of one document.

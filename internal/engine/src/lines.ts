@@ -5,6 +5,7 @@ import { looseLabel } from "./labels.ts";
 import { perPass } from "./memo.ts";
 import { explicitName, nameOf } from "./names.ts";
 import type { Item } from "./outline.ts";
+import type { Marks, Part } from "./parts.ts";
 import { levelOf } from "./query.ts";
 import { idOf } from "./registry.ts";
 import { controlRoles, shownRole } from "./roles.ts";
@@ -12,7 +13,6 @@ import { isSecret, isSecretName } from "./secrets.ts";
 import { checkedState, isDisabled, isReadOnly, valueOf } from "./states.ts";
 import { clean, cut } from "./text.ts";
 
-/** Keys are short because a large page sends tens of thousands of these. */
 export interface Line {
   /** Kind: a container, text or status text. Anything else has none. */
   k?: "c" | "t" | "s";
@@ -54,7 +54,7 @@ function statesOf(item: Item): string[] {
   const { el, role } = item;
   const states: string[] = [];
   if (anyDisabled(item.light ? document : rootOf(el)) && role !== "heading" && isDisabled(el)) states.push("disabled");
-  if (matches(el, stateful)) {
+  if (marksOf(item.part).stateful) {
     const checked = checkedState(el, role);
     if (checked && checked !== "false") states.push(checked === "true" ? "checked" : "mixed");
     for (const state of ["selected", "pressed"]) if (attr(el, `aria-${state}`) === "true") states.push(state);
@@ -71,9 +71,16 @@ function statesOf(item: Item): string[] {
 }
 
 function address(el: Element): string | undefined {
-  const given = attr(el, "href");
+  // The browser ignores these in an address too.
+  const given = attr(el, "href")?.replace(/[\t\n\r]/g, "");
   return !given || given === "#" || given.startsWith("javascript:") ? undefined : given.startsWith("http") && given.startsWith(`${location.origin}/`) ? given.slice(location.origin.length) : given;
 }
+
+const marksOf = (part: Part): Marks => (part.marks ??= { id: idOf(part.el), linkRole: shownRole(part.el, "link"), address: address(part.el)?.slice(0, 2000), stateful: matches(part.el, stateful) });
+
+// Every line has the same fields, which keeps the code that reads them fast.
+const newLine = (k: Line["k"], i: number, r: string | undefined, n: string | undefined): Line =>
+  ({ k, i, r, n, d: undefined, l: undefined, h: undefined, v: undefined, p: undefined, t: undefined, s: undefined, c: undefined, o: undefined, x: undefined, w: undefined });
 
 const holdsValue = /^(textbox|searchbox|combobox|listbox|slider|spinbutton|editable|progressbar|meter)$/;
 
@@ -96,15 +103,16 @@ const withoutCellMarks = (text: string): string => (text.startsWith("|") || text
 export function lineOf(item: Item): Line {
   const { el, role } = item;
   if (item.kind === "text" || item.kind === "status") {
-    return { k: item.kind === "text" ? "t" : "s", i: idOf(el), n: withoutCellMarks(clean(item.text!)) };
+    return newLine(item.kind === "text" ? "t" : "s", idOf(el), undefined, withoutCellMarks(clean(item.text!)));
   }
-  const line: Line = { i: idOf(el), r: shownRole(el, role) };
+  const marks = marksOf(item.part);
+  const line = newLine(undefined, marks.id, role === "link" ? marks.linkRole : role, undefined);
   const acting = role === "clickable" || role === "draggable";
-  const name = item.kind === "container" || role === "scrollable" || role === "editable" ? explicitName(el, role) : acting ? ownText(el) : nameOf(el, role, item.place !== undefined && !hasAttr(el, "aria-label"));
+  const name = item.kind === "container" || role === "scrollable" || role === "editable" ? explicitName(el, role) : acting ? ownText(el) : item.text || nameOf(el, role, item.place !== undefined && !hasAttr(el, "aria-label"));
   if (name) line.n = cut(name, maxName);
   if (item.kind === "container") line.k = "c";
   else if (role === "heading") line.l = levelOf(el);
-  else if (role === "link") line.h = address(el)?.slice(0, 2000);
+  else if (role === "link") line.h = marks.address;
   const states = item.kind === "container" ? [] : statesOf(item);
   if (item.kind === "node" && role !== "link") addValue(line, el, states);
   if (states.length) line.s = states.join(", ");

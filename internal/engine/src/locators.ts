@@ -2,7 +2,8 @@
 import { isStable, maxName } from "./describe.ts";
 import { attr, eachChild, hostParent, isElement, matches, nodeType, parent, rootOf, type Scope, tag, textContent, within } from "./dom.ts";
 import { labelTexts, nameOf } from "./names.ts";
-import { all, only, search, selectDeep, shadowRootsIn, type Step, tagsOfRole, type Target } from "./query.ts";
+import { all, only, search, selectDeep, type Step, tagsOfRole, type Target } from "./query.ts";
+import { shadowRootsIn } from "./shadows.ts";
 import { idOf } from "./registry.ts";
 import { controlRoles, roleOf } from "./roles.ts";
 import { isSecret } from "./secrets.ts";

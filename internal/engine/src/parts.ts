@@ -1,7 +1,8 @@
 // The page's tree as a walk reads it. Each step through the DOM is a call into the browser, so a part
-// keeps what it has read of the markup, and can serve further walks for as long as that stays the same.
-import { eachChild, isElement, nodeType, shadowRoot, tag, textContent } from "./dom.ts";
+// keeps what it has read of the markup, and serves further walks until that changes.
+import { eachChild, isElement, nodeType, tag, textContent } from "./dom.ts";
 import { roleOf } from "./roles.ts";
+import { clean } from "./text.ts";
 
 export interface Words {
   node: Node;
@@ -12,13 +13,35 @@ export interface Words {
 
 export const wordsOf = (node: Node, data: string): Words => ({ node, data, length: !/\S/.test(data) ? 0 : data.length > 40 ? data.replace(/\s+/g, " ").length : data.length });
 
+/** What an element's line takes from its attributes. */
+export interface Marks {
+  id: number;
+  linkRole: string;
+  address: string | undefined;
+  stateful: boolean;
+}
+
+/** Where the markup has changed. */
+export interface Edits {
+  /** Elements that are new, or whose attributes are. */
+  renewed: Set<Node>;
+  /** Elements whose children have changed. */
+  refilled: Set<Node>;
+  /** Those, and all that hold a change. */
+  around: Set<Node>;
+}
+
 export class Part {
   readonly el: Element;
   readonly name: string;
+  marks: Marks | undefined;
+  /** Whether an element inside it may be worth a line. */
+  holdsMore: boolean | undefined;
   private liveStyle: CSSStyleDeclaration | undefined;
   private knownRole: string | undefined;
-  private knownText: string | undefined;
-  private knownLength: number | undefined;
+  private knownWords: Words | undefined;
+  private knownClean: string | undefined;
+  private knownHolder: Element | null | undefined;
   private knownChildren: (Part | Words)[] | undefined;
   private knownElements: Part[] | undefined;
 
@@ -33,21 +56,30 @@ export class Part {
   }
 
   get role(): string {
-    return (this.knownRole ??= roleOf(this.el, this.name));
+    // The roles of these two depend on elements that are neither around nor inside them.
+    return this.name === "input" || this.name === "th" ? roleOf(this.el, this.name) : (this.knownRole ??= roleOf(this.el, this.name));
   }
 
-  get text(): string {
-    return (this.knownText ??= textContent(this.el));
+  /** All of its text, shown or not. */
+  get words(): Words {
+    return (this.knownWords ??= wordsOf(this.el, textContent(this.el)));
   }
 
-  /** The length of its text, of which indentation in the markup is no part. */
-  get length(): number {
-    return (this.knownLength ??= this.text.includes("  ") ? this.text.replace(/\s+/g, " ").length : this.text.length);
+  get cleanText(): string {
+    return (this.knownClean ??= clean(this.words.data));
+  }
+
+  /** The element without child elements that holds all of its text, if there is one. */
+  get holder(): Element | null {
+    if (this.knownHolder !== undefined) return this.knownHolder;
+    let inmost = this.el;
+    for (let inner = inmost.firstElementChild; inner; inner = inner.firstElementChild) inmost = inner;
+    return (this.knownHolder = inmost === this.el || textContent(inmost).length === this.words.data.length ? inmost : null);
   }
 
   /** The children as rendered. Those of a shadow tree are read anew, since nothing watches its markup. */
-  children(): (Part | Words)[] {
-    return shadowRoot(this.el) || this.name === "slot" ? childrenOf(this.el) : (this.knownChildren ??= childrenOf(this.el));
+  children(isHost: boolean): (Part | Words)[] {
+    return isHost || this.name === "slot" ? childrenOf(this.el) : (this.knownChildren ??= childrenOf(this.el));
   }
 
   /** The child elements as authored, without touching the text between them. */
@@ -57,12 +89,23 @@ export class Part {
     for (let child = this.el.firstElementChild; child; child = child.nextElementSibling) this.knownElements.push(new Part(child));
     return this.knownElements;
   }
+
+  /** Returns the part for the element as it is now, keeping what the edits have not touched. */
+  after(edits: Edits): Part {
+    if (!edits.renewed.has(this.el) && !edits.around.has(this.el)) return this;
+    const fresh = new Part(this.el);
+    if (edits.renewed.has(this.el) || !this.knownChildren) return fresh;
+    const kept = this.knownChildren.map((child) => (child instanceof Part ? child.after(edits) : child));
+    const known = edits.refilled.has(this.el) && new Map(kept.filter((child) => child instanceof Part).map((child) => [child.el, child]));
+    fresh.knownChildren = known ? childrenOf(this.el, known) : kept;
+    return fresh;
+  }
 }
 
-function childrenOf(el: Element): (Part | Words)[] {
+function childrenOf(el: Element, known?: Map<Element, Part>): (Part | Words)[] {
   const children: (Part | Words)[] = [];
   eachChild(el, (child) => {
-    if (isElement(child)) children.push(new Part(child));
+    if (isElement(child)) children.push(known?.get(child) ?? new Part(child));
     else if (nodeType(child) === 3) children.push(wordsOf(child, (child as Text).data));
   });
   return children;

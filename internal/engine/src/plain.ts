@@ -1,85 +1,38 @@
 // Most elements of a long document only format text. The browser can read such content in one step
 // (innerText), where asking each element for its style takes several times as long.
-import { parentNode, select, shadowRoot } from "./dom.ts";
+import { select, shadowRoot } from "./dom.ts";
+import { addNotable, currentMarkup, type Markup } from "./markup.ts";
 import { perPass } from "./memo.ts";
-import { Part } from "./parts.ts";
 import { listeningElements } from "./registry.ts";
+import { shadowRootsIn } from "./shadows.ts";
 import { selectorsFor } from "./sheets.ts";
 
-const formatting = "span,code,em,strong,b,i,u,s,kbd,samp,var,cite,abbr,dfn,sub,sup,small,mark,time";
-export const special = "[role],[aria-hidden],[inert],[onclick],[draggable],[contenteditable],[aria-live],[tabindex]";
-
-interface Survey {
-  /** The document's element, with what earlier walks have read below it. */
-  top?: Part;
-  /** Elements that are, or hold, more than formatted text; true for those that hold it. */
-  notable?: Map<Element, boolean>;
-  /** Elements that match `special`. */
-  marked?: Set<Element>;
+interface Survey extends Partial<Markup> {
   /** Elements to which the page's styles give generated text, or more than a layout. */
   styled?: Set<Element>;
+  /** Elements with an open shadow root. */
+  hosts?: Set<Element>;
 }
 
 const survey = perPass<Document, Survey>(() => ({}));
 
-const bySelectors = (all: string[]): Element[] => all.flatMap((css) => select(document, css)); // one at a time, the browser can skip whole subtrees
-
-function addNotable(notable: Map<Element, boolean>, elements: Element[]): void {
-  for (const el of elements) {
-    if (!notable.has(el)) notable.set(el, false);
-    for (let up = parentNode(el) as Element | null; up && !notable.get(up); up = parentNode(up) as Element | null) notable.set(up, true);
-  }
-}
-
-/** What follows from the markup alone. */
-interface Markup {
-  top: Part;
-  notable: Map<Element, boolean>;
-  marked: Set<Element>;
-  styled: Element[];
-  spans: Element[];
-  /** What each selector that no state can affect matches. */
-  matched: Map<string, Element[]>;
-}
-
-let markup: Markup | undefined;
-const changes = new MutationObserver(forget);
-
-function forget(): void {
-  markup = undefined;
-  changes.disconnect();
-}
-
-function surveyMarkup(): Markup {
-  if (changes.takeRecords().length) forget();
-  if (markup) return markup;
-  const marked = bySelectors(special.split(","));
-  const styled = bySelectors(["[style]", "[hidden]", "[popover]", "[aria-label]", "[aria-labelledby]"]);
-  markup = { top: new Part(document.documentElement), notable: new Map(), marked: new Set(marked), styled, spans: select(document, "span"), matched: new Map() };
-  for (const list of [marked, styled, select(document, `:not(${formatting})`)]) addNotable(markup.notable, list);
-  changes.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
-  return markup;
-}
-
 /** Drops the states that only narrow a selector, so that its matches depend on the markup alone. */
 const inAnyState = (css: string): string => (/[("'\\]/.test(css) ? css : css.replace(/(?<=[\w\]]):(hover|active|checked|target|visited|focus(-within|-visible)?)(?![\w-])/g, ""));
 
-/**
- * Finds what is plain, for the rest of this pass. It costs a few scans of the document, so it is for passes that read all of one.
- * To take too much for notable only costs time, so what was so once stays so until the markup changes.
- */
+/** Finds what is plain, for the rest of this pass. It costs a few scans of the document, so it is for passes that read all of one. */
 export function surveyDocument(): void {
   const [generated, restyled] = [selectorsFor("generated"), selectorsFor("restyled")];
   if (!generated || !restyled || document.getAnimations().length) return;
-  const { top, notable, marked, styled, spans, matched } = surveyMarkup();
+  const { top, notable, marked, styled, matched } = currentMarkup();
   const byRules = [...generated, ...restyled].map(inAnyState).flatMap((css) => {
     const found = matched.get(css) ?? select(document, css);
     if (!css.includes(":")) matched.set(css, found);
     return found;
   });
+  const hosts = shadowRootsIn(document).map((root) => root.host);
   // Neither a new shadow root nor a new listener is a change to the markup.
-  for (const list of [byRules, spans.filter((span) => span.shadowRoot), listeningElements()]) addNotable(notable, list);
-  Object.assign(survey(document), { top, notable, marked, styled: new Set([...styled, ...byRules]) });
+  for (const list of [byRules, hosts, listeningElements()]) addNotable(notable, list);
+  Object.assign(survey(document), { top, notable, marked, styled: new Set([...styled, ...byRules]), hosts: new Set(hosts) });
 }
 
 export const surveyed = (): Survey => survey(document);

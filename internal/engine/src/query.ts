@@ -2,11 +2,11 @@
 import { attr, contains, eachChild, hostParent, isElement, isFrame, matches, nodeType, parent, type Scope, select, shadowRoot, textContent } from "./dom.ts";
 import { brief, briefs } from "./describe.ts";
 import { labelsOf, looseLabel } from "./labels.ts";
-import { perPass } from "./memo.ts";
 import { labelTexts, nameOf } from "./names.ts";
 import { checkDepth, Problem } from "./problem.ts";
 import { elementOf } from "./registry.ts";
 import { controlRoles, roleOf, shownRole } from "./roles.ts";
+import { shadowRootsIn } from "./shadows.ts";
 import { checkedState, isDisabled } from "./states.ts";
 import { clean, ignoresChildren, renderedText } from "./text.ts";
 import { hasPlace, isExposed, isReachable, isRendered, isTransparent, isVisible, modal, paintedBox } from "./visibility.ts";
@@ -29,22 +29,6 @@ export interface Target {
   /** Lets role= match hidden elements when it matches no others, so that an error can say "hidden". */
   lenient?: boolean;
 }
-
-// The commonest elements of a long page cannot have a shadow root. The browser passes over them faster than a script can.
-const possibleHosts = ":not(td,a,tr,li,option,path,code,img,br,em,b,i,strong,dd,dt,button,input,svg)";
-
-/** The open shadow roots in a scope, outermost first. */
-export const shadowRootsIn = perPass((scope: Scope): ShadowRoot[] => {
-  const roots: ShadowRoot[] = [];
-  const note = (el: Element): void => {
-    const root = shadowRoot(el);
-    if (root) roots.push(root);
-  };
-  if (isElement(scope)) note(scope);
-  select(scope, possibleHosts).forEach(note);
-  for (const root of roots) if (root.querySelector(possibleHosts)) select(root, possibleHosts).forEach(note);
-  return roots;
-});
 
 /** querySelectorAll through open shadow roots, in the order of the page. */
 export function selectDeep(scope: Scope, css: string): Element[] {

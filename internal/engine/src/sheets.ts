@@ -11,7 +11,7 @@ interface Reach {
 /** null stands for "any element". */
 const scanned = new WeakMap<CSSStyleSheet, { rules: number; reach: Reach | null }>();
 
-const telling = /^(cursor|opacity|text-transform|visibility|overflow-[xy]|content-visibility|animation-name|all)$/;
+const telling = /^(cursor|opacity|text-transform|-webkit-text-security|visibility|overflow-[xy]|content-visibility|animation-name|all)$/;
 
 function isSelector(css: string): boolean {
   try {

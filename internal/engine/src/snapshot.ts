@@ -3,6 +3,7 @@ import { box, closest, contains, elementAt, isElement, isFrame, matches, rootOf,
 import { brief } from "./describe.ts";
 import { type Line, lineOf, tellApart } from "./lines.ts";
 import { type Item, outline } from "./outline.ts";
+import { type Packed, packed } from "./pack.ts";
 import { surveyDocument } from "./plain.ts";
 import { Problem } from "./problem.ts";
 import { first, type Step } from "./query.ts";
@@ -26,7 +27,7 @@ export interface SnapshotRequest {
 export interface Snapshot {
   url: string;
   title: string;
-  lines: Line[];
+  lines: Packed;
   /** There are more nodes than were listed. */
   more?: boolean;
   /** Text, or something deeper than maxDepth, was left out. */
@@ -192,7 +193,7 @@ export function snapshot(request: SnapshotRequest): Snapshot {
   tellApart(listed, lines);
   markShadowRoots(listed, lines);
   const page = { url: location.href, title: document.title, modal: blocked, loading: document.readyState === "loading" };
-  return { ...page, lines: withValidation(listed, lines), more, trimmed, complete, onScreen: onScreen.filter((item) => item.kind === "node").length };
+  return { ...page, lines: packed(withValidation(listed, lines)), more, trimmed, complete, onScreen: onScreen.filter((item) => item.kind === "node").length };
 }
 
 function place(line: Line, item: Item, rank: number | undefined): Line {
