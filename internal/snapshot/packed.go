@@ -23,15 +23,16 @@ func (l *Lines) UnmarshalJSONFrom(in *jsontext.Decoder) error {
 		Kinds     string   `json:"kinds"`
 		Roles     []uint   `json:"roles"`
 		RoleNames []string `json:"roleNames"`
-		Texts     string   `json:"texts"`
+		Names     string   `json:"names"`
+		Addresses string   `json:"addresses"`
 		Rest      []Line   `json:"rest"`
 	}
 	if err := json.UnmarshalDecode(in, &packed); err != nil {
 		return err
 	}
 	count := len(packed.Steps)
-	lengths := []int{len(packed.Depths), len(packed.Ranks), len(packed.Kinds), len(packed.Roles)}
-	if slices.Min(lengths) != count || strings.Count(packed.Texts, "\n") != 2*count {
+	lengths := []int{len(packed.Depths), len(packed.Ranks), len(packed.Kinds), len(packed.Roles), strings.Count(packed.Names, "\n") + 1, strings.Count(packed.Addresses, "\n") + 1}
+	if count > 0 && slices.ContainsFunc(lengths, func(length int) bool { return length != count }) {
 		return errColumns
 	}
 	*l = make(Lines, count)
@@ -47,8 +48,8 @@ func (l *Lines) UnmarshalJSONFrom(in *jsontext.Decoder) error {
 		id += packed.Steps[i]
 		line.ID, line.Depth, line.Rank = id, packed.Depths[i], packed.Ranks[i]
 		line.Kind, line.Role = strings.TrimSpace(packed.Kinds[i:i+1]), packed.RoleNames[packed.Roles[i]]
-		line.Name, packed.Texts, _ = strings.Cut(packed.Texts, "\n")
-		line.Href, packed.Texts, _ = strings.Cut(packed.Texts, "\n")
+		line.Name, packed.Names, _ = strings.Cut(packed.Names, "\n")
+		line.Href, packed.Addresses, _ = strings.Cut(packed.Addresses, "\n")
 	}
 	return nil
 }

@@ -5,7 +5,7 @@ import { nameOf } from "./names.ts";
 import type { Brief } from "./problem.ts";
 import { idOf } from "./registry.ts";
 import { controlRoles, roleOf } from "./roles.ts";
-import { clean, cut, renderedText } from "./text.ts";
+import { clean, cut, hasWords, renderedText } from "./text.ts";
 
 export const maxName = 80;
 const maxContext = 40;
@@ -43,7 +43,7 @@ export function appearance(el: Element): string {
 function textBeside(el: Element, holder: Element, own: string): string {
   const skip = (inner: Element): boolean => inner === el || matches(inner, "button, select, [role=button], [role=menu], [role=listbox]");
   const text = clean(renderedText(holder, { limit: 2 * maxContext, skip }));
-  return text === own || !/[\p{L}\p{N}]/u.test(text) ? "" : text;
+  return text === own || !hasWords(text) ? "" : text;
 }
 
 /** The heading or text that comes last before a child of a long container. */
@@ -54,7 +54,7 @@ function textBefore(child: Element, own: string): string {
   for (let steps = 0; steps < 4 && (node = node.previousSibling); steps++) {
     if (isElement(node) && ((controlRoles.has(roleOf(node)) && roleOf(node) !== "link") || select(node, "button, input, select, textarea").length)) return "";
     const text = isElement(node) ? clean(renderedText(node, { limit: 2 * maxContext })) : nodeType(node) === 3 ? clean(textContent(node)) : "";
-    if (text !== own && /[\p{L}\p{N}]/u.test(text)) return text;
+    if (text !== own && hasWords(text)) return text;
   }
   return "";
 }

@@ -11,7 +11,7 @@ import { idOf } from "./registry.ts";
 import { controlRoles, shownRole } from "./roles.ts";
 import { isSecret, isSecretName } from "./secrets.ts";
 import { checkedState, isDisabled, isReadOnly, valueOf } from "./states.ts";
-import { clean, cut } from "./text.ts";
+import { clean, cut, hasWords } from "./text.ts";
 
 export interface Line {
   /** Kind: a container, text or status text. Anything else has none. */
@@ -80,7 +80,7 @@ const marksOf = (part: Part): Marks => (part.marks ??= { id: idOf(part.el), link
 
 // Every line has the same fields, which keeps the code that reads them fast.
 const newLine = (k: Line["k"], i: number, r: string | undefined, n: string | undefined): Line =>
-  ({ k, i, r, n, d: undefined, l: undefined, h: undefined, v: undefined, p: undefined, t: undefined, s: undefined, c: undefined, o: undefined, x: undefined, w: undefined });
+  ({ k, i, r, n, d: 0, l: undefined, h: undefined, v: undefined, p: undefined, t: undefined, s: undefined, c: undefined, o: 0, x: undefined, w: undefined });
 
 const holdsValue = /^(textbox|searchbox|combobox|listbox|slider|spinbutton|editable|progressbar|meter)$/;
 
@@ -116,34 +116,38 @@ export function lineOf(item: Item): Line {
   const states = item.kind === "container" ? [] : statesOf(item);
   if (item.kind === "node" && role !== "link") addValue(line, el, states);
   if (states.length) line.s = states.join(", ");
-  const nameless = item.kind === "node" && !line.h && !/[\p{L}\p{N}]/u.test(name) && role !== "heading" && !(role === "combobox" && line.v);
+  const nameless = item.kind === "node" && !line.h && !hasWords(name) && role !== "heading" && !(role === "combobox" && line.v);
   const hint = (role === "heading" || line.h ? "" : locatorHint(el)) || (nameless && !looseLabel(el) ? appearance(el) : "");
   if (hint) line.t = hint;
   return line;
 }
 
+const actingRoles = new Set(["clickable", "draggable", "editable"]);
+
 /** Gives controls that have no name, or share one, the words around them. */
 export function tellApart(items: Item[], lines: Line[]): void {
-  const groups = new Map<string, number[]>();
-  for (const [index, line] of lines.entries()) {
-    if (line.k || !(controlRoles.has(items[index]!.role) || /^(clickable|draggable|editable)$/.test(line.r!))) continue;
-    const key = `${line.r} ${line.n ?? ""}`;
-    const group = groups.get(key);
-    if (group) group.push(index);
-    else groups.set(key, [index]);
-  }
-  for (const group of groups.values()) {
-    const first = lines[group[0]!]!;
-    // Links to one address are the same thing twice.
-    if ((/[\p{L}\p{N}]/u.test(first.n ?? "") || first.h) && group.every((index) => lines[index]!.h === first.h && (first.h || group.length === 1))) continue;
-    const placeOf = (index: number): Element => (items[index]!.place as Element | undefined) ?? items[index]!.el;
-    const shared = sharedAncestors(group.map(placeOf));
-    for (const index of group) {
-      const context = contextOf(placeOf(index), first.n ?? "", shared);
-      if (context) lines[index]!.c = context;
-    }
-    if (group.length > 1) separateTwins(group.map((index) => lines[index]!), group.map((index) => items[index]!.el));
-  }
+  const byRole = new Map<string, Map<string, number[]>>();
+  lines.forEach(({ k, r, n = "" }, index) => {
+    if (k || !(controlRoles.has(items[index]!.role) || actingRoles.has(r!))) return;
+    if (!byRole.has(r!)) byRole.set(r!, new Map());
+    const byName = byRole.get(r!)!;
+    if (byName.get(n)?.push(index) === undefined) byName.set(n, [index]);
+  });
+  const groups = [...byRole.values()].flatMap((byName) => [...byName.values()]);
+  for (const group of groups.filter((indexes) => !isDistinct(indexes, lines))) addContexts(group.map((index) => items[index]!), group.map((index) => lines[index]!));
+}
+
+function isDistinct(group: number[], lines: Line[]): boolean {
+  const { n = "", h } = lines[group[0]!]!;
+  // Links to one address are the same thing twice.
+  return h ? group.every((index) => lines[index]!.h === h) : group.length === 1 && hasWords(n);
+}
+
+function addContexts(items: Item[], lines: Line[]): void {
+  const places = items.map((item) => (item.place as Element | undefined) ?? item.el);
+  const shared = sharedAncestors(places);
+  for (const [index, line] of lines.entries()) line.c = contextOf(places[index]!, line.n ?? "", shared) || undefined;
+  if (lines.length > 1) separateTwins(lines, items.map((item) => item.el));
 }
 
 /** Gives controls whose lines are still alike an attribute in which they differ, or else their order. */

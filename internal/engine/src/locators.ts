@@ -7,7 +7,7 @@ import { shadowRootsIn } from "./shadows.ts";
 import { idOf } from "./registry.ts";
 import { controlRoles, roleOf } from "./roles.ts";
 import { isSecret } from "./secrets.ts";
-import { clean, renderedText } from "./text.ts";
+import { clean, hasWords, renderedText } from "./text.ts";
 import { isExposed, isRendered } from "./visibility.ts";
 
 export interface Candidate {
@@ -83,7 +83,7 @@ function rowTexts(row: Element, except: Element | null): string[] {
     eachChild(el, (child) => {
       const text = nodeType(child) === 3 ? clean(textContent(child)) : "";
       if (isElement(child)) visit(child);
-      else if (/[\p{L}\p{N}]/u.test(text) && isRendered(el)) texts.push(text.length > maxName ? text.slice(0, maxName).replace(/\s\S*$/, "") : text);
+      else if (hasWords(text) && isRendered(el)) texts.push(text.length > maxName ? text.slice(0, maxName).replace(/\s\S*$/, "") : text);
       return --budget < 0 || texts.length >= maxRowTexts;
     });
   };

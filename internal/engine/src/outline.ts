@@ -8,7 +8,7 @@ import { areasOf } from "./points.ts";
 import { checkDepth } from "./problem.ts";
 import { listening } from "./registry.ts";
 import { controlRoles, isEditingHost, namedByContent, roleOf } from "./roles.ts";
-import { ignoresChildren, isFolded, isInline } from "./text.ts";
+import { anyLength, ignoresChildren, isFolded, isInline } from "./text.ts";
 import { hasArea, isLaidOut, isRendered, isScrollingPane, overlap, viewport } from "./visibility.ts";
 
 /** The inline content of one block. Its length tells a short remark from prose. */
@@ -35,9 +35,9 @@ export interface Item {
   /** A wrapper that turned out to add nothing. */
   dropped?: boolean;
   hasText?: boolean;
-  /** It is to be shown, at this place in the order of importance. One that is there only to hold others has none. */
+  /** It is to be shown, at this place in the order of importance. One that is there only to hold others has 0. */
   shown: boolean;
-  rank?: number;
+  rank: number;
   /** Lists what an unread part of the page holds. */
   read?: () => Item[];
   content?: Item[];
@@ -91,69 +91,62 @@ function actingRole(el: Element, name: string, style: CSSStyleDeclaration, marke
 }
 
 export function outline(root: Element, options: OutlineOptions, start?: Context): Item[] {
-  const items: Item[] = [];
-  let run: Run = { length: 0 };
-  let open: Item | undefined;
+  const walk = new Walk(root, options);
+  const { top, notable } = walk.survey;
+  const literal = notable !== undefined && isLiteral(getComputedStyle(root));
+  walk.visit(top?.el === root ? top : new Part(root), start ?? { parent: null, row: null, depth: 0, pointer: false, shows: true, mute: false, status: false, literal, light: rootOf(root) === document });
+  return walk.items;
+}
 
-  const add = (kind: Item["kind"], part: Part, role: string, at: Context): Item => {
-    // Every item has the same fields, which keeps the code that reads them fast.
-    const item: Item = { kind, el: part.el, part, role, parent: at.parent, row: at.row, light: at.light, text: undefined, run: undefined, place: undefined, dropped: false, hasText: false, shown: false, rank: undefined };
-    items.push(item);
-    open = undefined;
-    return item;
-  };
-  const endBlock = (): void => {
-    open = undefined;
-    if (run.length) run = { length: 0 };
-  };
-  const { top, notable, marked: specials, styled, hosts } = surveyed();
-  const isUnwanted = (at: Context): boolean => run.length > options.longestRun && !at.status && at.parent?.role !== "clickable";
-  const addText = ({ node, data, length }: Words, holder: Part, at: Context): void => {
-    const blank = length === 0;
-    run.length += length;
-    if (!blank && at.parent) at.parent.hasText = true;
-    if (at.mute || (blank && !open)) return;
-    if (open && (open.kind === "status") === at.status) open.text += data;
-    else if (!blank) {
-      open = add(at.status ? "status" : "text", holder, "", at);
-      [open.text, open.run, open.place] = [data, run, node];
-    }
-  };
-  const separate = (by: string): void => {
-    if (open) open.text += by;
-  };
+// These are methods, not closures, so that the browser can keep their compiled code from one walk to the next.
+class Walk {
+  readonly items: Item[] = [];
+  readonly survey = surveyed();
+  private readonly root: Element;
+  private readonly options: OutlineOptions;
+  private run: Run = { length: 0 };
+  /** The text that further words would join. */
+  private open: Item | undefined;
 
-  const addFormatted = (part: Part, at: Context): void => {
-    if (readsAsWritten(part, at)) return addText(part.words, part, at);
-    if (!isLaidOut(part.el)) return;
-    // innerText leaves out white space at its ends, though that parts it from its neighbours.
-    const { data } = part.words;
-    addText(wordsOf(part.el, (/^\s/.test(data) ? " " : "") + (part.el as HTMLElement).innerText + (/\s/.test(data.slice(-1)) ? " " : "")), part, at);
-  };
+  constructor(root: Element, options: OutlineOptions) {
+    this.root = root;
+    this.options = options;
+  }
 
-  const visit = (part: Part, at: Context): void => {
+  visit(part: Part, at: Context): void {
     checkDepth(at.depth);
+    const { notable } = this.survey;
+    if (!notable || !at.light || notable.has(part.el)) this.visitNotable(part, at);
+    else if (!this.isUnwanted(at)) this.addFormatted(part, at);
+  }
+
+  private visitNotable(part: Part, at: Context): void {
     const { el, name } = part;
-    if (notable && at.light && !notable.has(el)) {
-      if (!isUnwanted(at)) addFormatted(part, at);
-      return;
-    }
-    if (name === "br") return separate(" ");
+    const { marked: specials } = this.survey;
+    if (name === "br") return this.separate(" ");
     if (!ordinaryTags.has(name) && name !== "textarea" && name !== "iframe" && name !== "frame" && ignoresChildren(name)) return;
-    const style = part.style;
-    const display = style.display;
+    const display = part.style.display;
     if (display === "none") return;
     const marked = specials && at.light ? specials.has(el) : matches(el, special);
     if (marked && (attr(el, "aria-hidden") === "true" || hasAttr(el, "inert"))) return;
     const inline = isInline(display);
     const block = !inline && display !== "table-cell" && !display.startsWith("inline");
-    if (block) endBlock();
-    else if (!inline) separate(display === "table-cell" ? " | " : " ");
+    if (block) this.endBlock();
+    else if (!inline) this.separate(display === "table-cell" ? " | " : " ");
 
-    if (block && options.lazyExcept && el !== root && isOffScreen(el) && !options.lazyExcept.has(el)) {
-      add("unread", part, "", at).read = (): Item[] => outline(el, options, at);
-      return;
-    }
+    const { lazyExcept } = this.options;
+    if (block && lazyExcept && el !== this.root && isOffScreen(el) && !lazyExcept.has(el)) return this.leaveUnread(part, at);
+    this.visitDisplayed(part, at, marked, inline, block);
+    if (block) this.endBlock();
+  }
+
+  private leaveUnread(part: Part, at: Context): void {
+    this.add("unread", part, "", at).read = (): Item[] => outline(part.el, this.options, at);
+  }
+
+  private visitDisplayed(part: Part, at: Context, marked: boolean, inline: boolean, block: boolean): void {
+    const { el, name, style } = part;
+    const { notable, styled, hosts } = this.survey;
     // Of an element that no rule touches, and that the browser gives no style of note, only the display need be read.
     const ordinary = styled !== undefined && at.light && !styled.has(el) && ordinaryTags.has(name);
     const clips = !ordinary && !inline && style.overflowY !== "visible" && name !== "body" && name !== "html";
@@ -163,75 +156,124 @@ export function outline(root: Element, options: OutlineOptions, start?: Context)
     const shows = ordinary ? at.shows : style.visibility === "visible";
     const isHost = hosts && at.light ? hosts.has(el) : shadowRoot(el) !== null;
     const literal = ordinary ? at.literal : notable !== undefined && at.light && isLiteral(style);
-    const inner: Context = { parent: at.parent, row: at.row, depth: at.depth + 1, pointer, shows, mute: at.mute, status: at.status, literal, light: at.light && !isHost };
-    if (!ordinary && !inline && style.opacity === "0") inner.mute = true;
+    const mute = at.mute || (!ordinary && !inline && style.opacity === "0");
+    const inner: Context = { parent: at.parent, row: at.row, depth: at.depth + 1, pointer, shows, mute, status: at.status, literal, light: at.light && !isHost };
+    const formatted = notable !== undefined && inner.light && !notable.get(el);
     let item: Item | undefined;
     if (shows) {
       const role = part.role;
       const acting = controlRoles.has(role) ? "" : actingRole(el, name, style, marked, pointer && !at.pointer) || (clips && isScrollingPane(el, style) ? "scrollable" : "");
-      item = classify(part, role, acting, marked, at, inner);
-      const formatted = item?.kind === "node" && inner.light && notable?.get(el) === false;
-      if (formatted && ordinary && !marked && (role === "link" || role === "heading") && readsAsWritten(part, inner)) item!.text = part.cleanText;
-      if (item?.kind === "node" && ((formatted && inner.mute) || !hasMore(part, item.role, isHost, inner))) {
-        if (role === "link") run.length += part.words.length;
-        if (block) endBlock();
-        return;
+      item = this.classify(part, role, acting, marked, at, inner);
+      if (item?.kind === "node") {
+        if (formatted && ordinary && !marked && (role === "link" || role === "heading") && readsAsWritten(part, inner)) item.text = part.cleanText;
+        if ((formatted && inner.mute) || !hasMore(part, item.role, isHost, inner)) {
+          if (role === "link") this.run.length += part.words.length;
+          return;
+        }
       }
     }
 
-    const before = items.length;
-    const folds = name === "details" || (block && !ordinary && style.contentVisibility === "hidden");
+    const before = this.items.length;
+    this.visitContent(part, inner, block, name === "details" || (block && !ordinary && style.contentVisibility === "hidden"), formatted, isHost);
+    if (item?.role === "clickable" && !item.hasText && this.items.slice(before).some(isOperable)) item.dropped = true;
+    if (item) this.open = undefined;
+  }
+
+  private visitContent(part: Part, inner: Context, block: boolean, folds: boolean, formatted: boolean, isHost: boolean): void {
+    const { el, name } = part;
     // A paragraph this long is prose, whatever its markup.
-    if (notable && block && (name === "p" || name === "pre") && options.longestRun < Infinity && part.words.length > options.longestRun + 20) run.length = Infinity;
-    if (notable && inner.light && !folds && shows && !notable.get(el) && childCount(el) > 0 && el instanceof HTMLElement && name !== "form") {
-      if (!isUnwanted(inner)) addFormatted(part, inner);
-    } else if (name === "p" && inner.light && isUnwanted(inner)) {
-      for (const child of part.elements()) visit(child, inner); // only its links matter
+    const { longestRun } = this.options;
+    if (this.survey.notable && block && (name === "p" || name === "pre") && longestRun < anyLength && part.words.length > longestRun + 20) this.run.length += part.words.length;
+    if (formatted && !folds && inner.shows && name !== "form" && el instanceof HTMLElement && part.holder !== el) {
+      if (!this.isUnwanted(inner)) this.addFormatted(part, inner);
+    } else if (name === "p" && inner.light && this.isUnwanted(inner)) {
+      for (const child of part.elements()) this.visit(child, inner); // only its links matter
     } else {
       for (const child of part.children(isHost)) {
-        if (folds && isFolded(el, style, child instanceof Part ? child.el : child.node)) continue;
-        if (child instanceof Part) visit(child, inner);
-        else if (shows && !isUnwanted(inner)) addText(child, part, inner);
+        if (folds && isFolded(el, part.style, child instanceof Part ? child.el : child.node)) continue;
+        if (child instanceof Part) this.visit(child, inner);
+        else if (inner.shows && !this.isUnwanted(inner)) this.addText(child, part, inner);
       }
     }
-    if (item?.role === "clickable" && !item.hasText && items.slice(before).some((held) => held.kind === "node" && controlRoles.has(held.role) || held.role === "clickable")) item.dropped = true;
-    if (item) open = undefined;
-    if (block) endBlock();
-  };
+  }
 
-  // Lists el if it is worth a line, and sets the context for its content.
-  const classify = (part: Part, role: string, acting: string, marked: boolean, at: Context, inner: Context): Item | undefined => {
+  /** Lists the element if it is worth a line, and sets the context for its content. */
+  private classify(part: Part, role: string, acting: string, marked: boolean, at: Context, inner: Context): Item | undefined {
     const { el, name } = part;
+    const { all } = this.options;
     if (role === "listitem" || role === "row" || role === "article") inner.row = el;
     if (statusRoles.has(role) || name === "figcaption" || (marked && /^(polite|assertive)$/.test(attr(el, "aria-live") ?? "") && textContent(el).length < 1000)) inner.status = true;
-    if (name === "img") for (const area of areasOf(el)) add("node", new Part(area), "link", at).place = el;
-    if (name === "label") {
-      const control = (el as HTMLLabelElement).control;
-      if (!control) return undefined;
-      // A styled label stands in for its hidden input.
-      const standsIn = !isRendered(control) && matches(control, "[type=checkbox],[type=radio],[type=file]");
-      if (standsIn) add("node", new Part(control), roleOf(control), at).place = el;
-      inner.mute ||= standsIn || isRendered(control);
-      return undefined;
-    }
+    if (name === "img") for (const area of areasOf(el)) this.add("node", new Part(area), "link", at).place = el;
+    if (name === "label") return void this.addLabel(el as HTMLLabelElement, at, inner);
     // Some toolkits give the role of the menu to the button that opens it.
     const opener = role === "menu" && acting === "clickable" && hasAttr(el, "tabindex");
     const grouping = containers.has(role) && name !== "select" && name !== "details" && !opener;
     const focusableCell = role === "gridcell" && hasAttr(el, "tabindex") && !select(el, realControls).length;
-    const isNode = (controlRoles.has(role) && !grouping) || role === "heading" || role === "iframe" || valued.has(role) || focusableCell || (options.all && role === "img");
+    const isNode = (controlRoles.has(role) && !grouping) || role === "heading" || role === "iframe" || valued.has(role) || focusableCell || (all && role === "img");
     if (isNode || (acting && acting !== "scrollable" && !grouping)) {
-      const item = add("node", part, isNode ? role : acting, at);
-      inner.parent = item;
-      inner.mute ||= (namedByContent.has(role) || !isNode || role === "combobox") && !(options.all && part.words.data.length > 80);
-      return item;
+      inner.mute ||= (namedByContent.has(role) || !isNode || role === "combobox") && !(all && part.words.data.length > 80);
+      return (inner.parent = this.add("node", part, isNode ? role : acting, at));
     }
-    if (!grouping && !acting && !(options.all && structure.has(role))) return undefined;
-    return (inner.parent = add(acting === "scrollable" && !grouping ? "node" : "container", part, grouping || !acting ? role : acting, at));
-  };
+    if (!grouping && !acting && !(all && structure.has(role))) return undefined;
+    return (inner.parent = this.add(acting === "scrollable" && !grouping ? "node" : "container", part, grouping || !acting ? role : acting, at));
+  }
 
-  visit(top?.el === root ? top : new Part(root), start ?? { parent: null, row: null, depth: 0, pointer: false, shows: true, mute: false, status: false, literal: notable !== undefined && isLiteral(getComputedStyle(root)), light: rootOf(root) === document });
-  return items;
+  private addLabel(label: HTMLLabelElement, at: Context, inner: Context): void {
+    const { control } = label;
+    if (!control) return;
+    // A styled label stands in for its hidden input.
+    const standsIn = !isRendered(control) && matches(control, "[type=checkbox],[type=radio],[type=file]");
+    if (standsIn) this.add("node", new Part(control), roleOf(control), at).place = label;
+    inner.mute ||= standsIn || isRendered(control);
+  }
+
+  private add(kind: Item["kind"], part: Part, role: string, at: Context): Item {
+    // Every item has the same fields, which keeps the code that reads them fast.
+    const item: Item = { kind, el: part.el, part, role, parent: at.parent, row: at.row, light: at.light, text: undefined, run: undefined, place: undefined, dropped: false, hasText: false, shown: false, rank: 0, read: undefined, content: undefined };
+    this.items.push(item);
+    this.open = undefined;
+    return item;
+  }
+
+  private addText({ node, data, length }: Words, holder: Part, at: Context): void {
+    const blank = length === 0;
+    this.run.length += length;
+    if (!blank && at.parent) at.parent.hasText = true;
+    if (at.mute || (blank && !this.open)) return;
+    if (this.open && (this.open.kind === "status") === at.status) {
+      this.open.text += data;
+    } else if (!blank) {
+      const item = this.add(at.status ? "status" : "text", holder, "", at);
+      item.text = data;
+      item.run = this.run;
+      item.place = node;
+      this.open = item;
+    }
+  }
+
+  private addFormatted(part: Part, at: Context): void {
+    if (readsAsWritten(part, at)) return this.addText(part.words, part, at);
+    if (!isLaidOut(part.el)) return;
+    // innerText leaves out white space at its ends, though that parts it from its neighbours.
+    const { data } = part.words;
+    this.addText(wordsOf(part.el, (/^\s/.test(data) ? " " : "") + (part.el as HTMLElement).innerText + (/\s/.test(data.slice(-1)) ? " " : "")), part, at);
+  }
+
+  private isUnwanted(at: Context): boolean {
+    return this.run.length > this.options.longestRun && !at.status && at.parent?.role !== "clickable";
+  }
+
+  private separate(by: string): void {
+    if (this.open) this.open.text += by;
+  }
+
+  private endBlock(): void {
+    this.open = undefined;
+    if (this.run.length) this.run = { length: 0 };
+  }
 }
+
+const isOperable = (item: Item): boolean => (item.kind === "node" && controlRoles.has(item.role)) || item.role === "clickable";
 
 const isLiteral = (style: CSSStyleDeclaration): boolean => style.textTransform === "none" && /^(none)?$/.test(style.getPropertyValue("-webkit-text-security"));
 

@@ -12,29 +12,28 @@ export interface Packed {
   /** For each line, a place in roleNames. */
   roles: number[];
   roleNames: string[];
-  /** The name and the address of each line, each ended by a line break. Neither can hold one. */
-  texts: string;
+  /** These two are parted by line breaks, which neither can hold. */
+  names: string;
+  addresses: string;
   /** The other fields of the lines that have any, with the line's place as i. */
   rest: Line[];
 }
 
+const hasRest = ({ l, v, p, t, s, c, x, w }: Line): boolean => Boolean(l || v || p || t || s || c || x || w);
+
 export function packed(lines: Line[]): Packed {
-  const [steps, depths, ranks, roles, rest]: [number[], number[], number[], number[], Line[]] = [[], [], [], [], []];
-  const roleNames = new Map<string, number>();
-  let [kinds, texts, last] = ["", "", 0];
-  for (let i = 0; i < lines.length; i++) {
-    const line = lines[i]!;
-    const role = line.r ?? "";
-    if (!roleNames.has(role)) roleNames.set(role, roleNames.size);
-    roles.push(roleNames.get(role)!);
-    steps.push(line.i - last);
-    depths.push(line.d ?? 0);
-    ranks.push(line.o ?? 0);
-    kinds += line.k ?? " ";
-    texts += `${line.n ?? ""}\n${line.h ?? ""}\n`;
-    last = line.i;
-    const { l, v, p, t, s, c, x, w } = line;
-    if (l || v || p || t || s || c || x || w) rest.push({ i, l, v, p, t, s, c, x, w });
-  }
-  return { steps, depths, ranks, kinds, roles, roleNames: [...roleNames.keys()], texts, rest };
+  const roleNames = [...new Set(lines.map((line) => line.r ?? ""))];
+  const rest: Line[] = [];
+  lines.forEach((line, i) => hasRest(line) && rest.push({ ...line, i, k: undefined, d: undefined, o: undefined, r: undefined, n: undefined, h: undefined }));
+  return {
+    steps: lines.map((line, i) => line.i - (i && lines[i - 1]!.i)),
+    depths: lines.map((line) => line.d ?? 0),
+    ranks: lines.map((line) => line.o ?? 0),
+    kinds: lines.map((line) => line.k ?? " ").join(""),
+    roles: lines.map((line) => roleNames.indexOf(line.r ?? "")),
+    roleNames,
+    names: lines.map((line) => line.n).join("\n"),
+    addresses: lines.map((line) => line.h).join("\n"),
+    rest,
+  };
 }

@@ -9,7 +9,7 @@ import { Problem } from "./problem.ts";
 import { first, type Step } from "./query.ts";
 import { idOf } from "./registry.ts";
 import { isSecret } from "./secrets.ts";
-import { clean } from "./text.ts";
+import { anyLength, clean, hasWords } from "./text.ts";
 import { isExposed, isVisible, modal, textBox } from "./visibility.ts";
 
 export interface SnapshotRequest {
@@ -109,7 +109,7 @@ function depthOf(item: Item): number {
   return depth;
 }
 
-const isRemark = (item: Item): boolean => item.run!.length <= shortText && /[\p{L}\p{N}]/u.test(item.text!);
+const isRemark = (item: Item): boolean => item.run!.length <= shortText && hasWords(item.text!);
 
 interface Selection {
   more: boolean;
@@ -121,29 +121,30 @@ function show(item: Item, rank: number): void {
   for (let up: Item | null = item; up && !up.shown; up = up.parent) up.shown = true;
 }
 
+const isTooDeep = (item: Item, { maxDepth }: SnapshotRequest, chosen: Selection): boolean => maxDepth !== undefined && depthOf(item) >= maxDepth && (chosen.trimmed = true);
+
 function withinBudget(items: Item[], ordered: Iterable<Item>, request: SnapshotRequest): Selection {
   const chosen: Selection = { more: false, trimmed: false };
   const from = request.offset ?? 0;
-  const to = request.maxNodes ? from + request.maxNodes : Infinity;
+  const to = request.maxNodes ? from + request.maxNodes : anyLength;
   const everyLineCounts = request.all || request.grep;
-  const tooDeep = (item: Item): boolean => request.maxDepth !== undefined && depthOf(item) >= request.maxDepth && (chosen.trimmed = true);
   let [nodes, texts] = [0, 0];
   for (const item of ordered) {
-    if (item.kind === "container" || item.dropped || (item.kind === "status" && !everyLineCounts) || tooDeep(item)) continue;
+    if (item.kind === "container" || item.dropped || (item.kind === "status" && !everyLineCounts) || isTooDeep(item, request, chosen)) continue;
     if (item.kind === "node" || everyLineCounts) {
-      if (nodes >= to) return Object.assign(addStatus(chosen, items, request, tooDeep), { more: true });
+      if (nodes >= to) return Object.assign(addStatus(chosen, items, request), { more: true });
       if (nodes++ >= from) show(item, nodes - from);
     } else if (nodes >= from && (request.prose || isRemark(item))) {
       if (request.maxNodes && ++texts > textBudget) chosen.trimmed = true;
       else show(item, nodes - from);
     }
   }
-  return addStatus(chosen, items, request, tooDeep);
+  return addStatus(chosen, items, request);
 }
 
-function addStatus(chosen: Selection, items: Item[], request: SnapshotRequest, tooDeep: (item: Item) => boolean): Selection {
+function addStatus(chosen: Selection, items: Item[], request: SnapshotRequest): Selection {
   if (request.all || request.grep || request.offset) return chosen;
-  const all = items.filter((item) => item.kind === "status" && !tooDeep(item));
+  const all = items.filter((item) => item.kind === "status" && !isTooDeep(item, request, chosen));
   // The newest messages come last.
   const kept = request.maxNodes ? all.slice(-statusBudget) : all;
   for (const item of kept) show(item, 0);
@@ -179,7 +180,7 @@ export function snapshot(request: SnapshotRequest): Snapshot {
   const lazy = request.maxNodes > 0 && !request.grep && document.getElementsByTagName("*")[largePage] !== undefined;
   if (!lazy && !request.steps?.length && document.getElementsByTagName("*")[smallPage]) surveyDocument();
   const wantsProse = request.all || request.grep || request.prose || (request.maxNodes > 0 && !lazy);
-  const options = { all: request.all ?? false, longestRun: wantsProse ? Infinity : shortText, lazyExcept: lazy ? alwaysRead() : undefined };
+  const options = { all: request.all ?? false, longestRun: wantsProse ? anyLength : shortText, lazyExcept: lazy ? alwaysRead() : undefined };
   const items = roots.flatMap((root) => outline(root, options));
   const candidates = request.grep ? matching(items, request.grep) : items;
   const fits = !request.maxNodes || request.grep || (!lazy && items.length <= Math.min(request.maxNodes, textBudget));
@@ -191,21 +192,16 @@ export function snapshot(request: SnapshotRequest): Snapshot {
   const listed = (lazy ? [...readSoFar(items)] : items).filter((item) => !item.dropped && (item.shown || (complete && item.kind === "text")));
   const lines = listed.map((item) => place(lineOf(item), item, request.maxNodes ? item.rank : 0));
   tellApart(listed, lines);
-  markShadowRoots(listed, lines);
   const page = { url: location.href, title: document.title, modal: blocked, loading: document.readyState === "loading" };
   return { ...page, lines: packed(withValidation(listed, lines)), more, trimmed, complete, onScreen: onScreen.filter((item) => item.kind === "node").length };
 }
 
-function place(line: Line, item: Item, rank: number | undefined): Line {
-  const depth = depthOf(item);
-  if (depth) line.d = depth;
-  if (rank) line.o = rank;
+function place(line: Line, item: Item, rank: number): Line {
+  line.d = depthOf(item);
+  line.o = rank;
   if (!item.shown) line.x = true;
+  if (!item.light && !line.k && rootOf(item.el) !== document) line.w = true;
   return line;
-}
-
-function markShadowRoots(items: Item[], lines: Line[]): void {
-  for (const [index, item] of items.entries()) if (!item.light && !lines[index]!.k && rootOf(item.el) !== document) lines[index]!.w = true;
 }
 
 /** Adds the browser's own message under each field that it has refused. */

@@ -4,11 +4,16 @@ import { checkDepth } from "./problem.ts";
 import { hasSecretContent, isSecret } from "./secrets.ts";
 import { isLaidOut } from "./visibility.ts";
 
+/** Longer than any string. Unlike Infinity it is a small integer, which compiled code expects of a length. */
+export const anyLength = 2 ** 30 - 1;
+
 /** Collapses white space and normalises Unicode, so that texts compare as they read. */
 export function clean(text: string): string {
   if (!/[^!-~ ]|  /.test(text)) return text.trim();
   return text.replace(/[\u200b\u00ad]/g, "").replace(/\s+/g, " ").trim().normalize("NFC");
 }
+
+export const hasWords = (text: string): boolean => /[a-z\d]/i.test(text) || /[\p{L}\p{N}]/u.test(text); // the second is slow to compile
 
 /** Cuts text to a length without splitting a surrogate pair. */
 export function cut(text: string, length: number): string {
@@ -56,7 +61,7 @@ export interface TextOptions {
 
 /** The rendered text of an element, with line breaks between blocks and tabs between cells. */
 export function renderedText(root: Element, options: TextOptions = {}): string {
-  const limit = options.limit ?? Infinity;
+  const limit = options.limit ?? anyLength;
   const parts: string[] = [];
   let length = 0;
   let gap = "";
