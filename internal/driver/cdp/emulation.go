@@ -15,7 +15,8 @@ import (
 func (c *browserContext) metrics(size driver.Size) params {
 	screen := notify.Read(&c.browser.mu, func() driver.Screen { return c.emulation.Screen })
 	metrics := params{"width": size.Width, "height": size.Height, "deviceScaleFactor": cmp.Or(screen.Scale, 1), "mobile": screen.Mobile}
-	if screen.Mobile {
+	// A browser without a display would claim a screen smaller than the page.
+	if screen.Mobile || c.browser.headless {
 		metrics["screenWidth"], metrics["screenHeight"] = size.Width, size.Height
 	}
 	return metrics
