@@ -66,19 +66,35 @@ func (a Address) Serve(ctx context.Context, commands command.Set, ready io.Write
 	s.handling.Go(launch.Sweep)
 	defer context.AfterFunc(ctx, func() { s.leave(endedByDeath) })()
 
+	s.accept(idleLimit)
+	err = s.stop()
+	s.handling.Wait()
+	return err
+}
+
+// accept serves connections until the listener is closed. A goroutine stays for the next one,
+// because growing a new stack is a tenth of the daemon's work on a quick command.
+func (s *server) accept(idleLimit time.Duration) {
+	next := make(chan net.Conn)
+	defer close(next)
 	for {
 		conn, err := s.listener.Accept()
 		if errors.Is(err, net.ErrClosed) {
-			break
+			return
 		} else if err != nil {
 			time.Sleep(10 * time.Millisecond) // out of descriptors, until some are closed
 			continue
 		}
-		s.handling.Go(func() { s.serve(conn, idleLimit) })
+		select {
+		case next <- conn:
+		default:
+			s.handling.Go(func() {
+				for ; conn != nil; conn = <-next {
+					s.serve(conn, idleLimit)
+				}
+			})
+		}
 	}
-	err = s.stop()
-	s.handling.Wait()
-	return err
 }
 
 func (s *server) noteSessions(names []string) {

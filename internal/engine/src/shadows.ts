@@ -32,3 +32,6 @@ export const shadowRootsIn = perPass((scope: Scope): ShadowRoot[] => {
   for (const root of roots) if (root.querySelector(possibleHosts)) select(root, possibleHosts).forEach(note);
   return [...roots];
 });
+
+/** False also for a large document, where finding out would take longer than what it might save. */
+export const hasNoShadowRoots = (): boolean => !document.getElementsByTagName("*")[1000] && !shadowRootsIn(document).length;

@@ -1,6 +1,7 @@
 // What a person could see by scrolling.
 import { attr, box, childCount, closest, eachChild, hasAttr, isElement, matches, parent, select, tag } from "./dom.ts";
 import { perPass } from "./memo.ts";
+import { hasNoShadowRoots } from "./shadows.ts";
 
 export interface Area {
   left: number;
@@ -123,6 +124,7 @@ export const isVisible = (el: Element): boolean => hasPlace(el) && !isTransparen
 
 const openModal = perPass((doc: Document): Element | null => {
   const shown = [...select(doc, "dialog:modal"), ...select(doc, "[aria-modal=true]")].filter((el) => childCount(el) + el.childNodes.length > 0 && isVisible(el) && isExposed(el));
+  if (!shown.length && hasNoShadowRoots()) return null;
   const centre = doc.elementFromPoint(innerWidth / 2, innerHeight / 2);
   // A modal inside a shadow root is found by its backdrop, which covers the viewport.
   const inShadow = centre && closest(centre.shadowRoot?.elementFromPoint(innerWidth / 2, innerHeight / 2) ?? null, (el) => matches(el, "dialog:modal"));
