@@ -17,7 +17,11 @@ func StartDetached(path string, args, env []string, profile string) (*Process, e
 	cmd := exec.Command(path, args...)
 	cmd.Env, cmd.Dir = append(os.Environ(), env...), profile
 	Detach(cmd)
-	return run(cmd, filepath.Join(profile, "drover.log"))
+	log, err := os.Create(filepath.Join(profile, "drover.log"))
+	if err != nil {
+		return nil, err
+	}
+	return run(cmd, log)
 }
 
 // Listening waits until a browser that was given a debugging port says where it listens, and returns that address.

@@ -56,16 +56,18 @@ func Start(cmd *exec.Cmd, env []string, scratch *Scratch) (*Process, error) {
 		cmd.Env = append(cmd.Env, "TMPDIR="+scratch.Dir)
 	}
 	isolate(cmd)
-	return run(cmd, filepath.Join(scratch.Dir, "browser.log"))
-}
-
-func run(cmd *exec.Cmd, logPath string) (*Process, error) {
-	p := &Process{cmd: cmd, log: logPath, exited: make(chan struct{})}
-	log, err := os.Create(p.log)
+	// Each has a log of its own: WebKit runs a display and a driver for every context, all in one scratch.
+	log, err := os.CreateTemp(scratch.Dir, filepath.Base(cmd.Path)+"-*.log")
 	if err != nil {
 		return nil, err
 	}
+	return run(cmd, log)
+}
+
+// run starts a command that prints to log, and closes log.
+func run(cmd *exec.Cmd, log *os.File) (*Process, error) {
 	defer log.Close()
+	p := &Process{cmd: cmd, log: log.Name(), exited: make(chan struct{})}
 	cmd.Stdout, cmd.Stderr = log, log
 	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", cmd.Path, err)
