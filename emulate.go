@@ -142,7 +142,9 @@ func (c *Context) Emulation() Emulation {
 func (c *Context) emulate(ctx context.Context, change func(Emulation) Emulation) error {
 	return bounded(ctx, "emulate", func(ctx context.Context) error {
 		emulator, can := c.driver.(driver.Emulator)
-		if !can {
+		if !can && change(Emulation{}).forDriver("").ChangesMedia() {
+			return chromiumOnly("emulate")
+		} else if !can {
 			return unsupported("emulate")
 		}
 		c.emulated.Lock()

@@ -96,6 +96,16 @@ func fileError(err error) *Error {
 	return Errorf(FileFailed, "%w", err).WithHint("check the path, its permissions and the free space on its disk")
 }
 
+// The next step when a browser lacks something.
+const (
+	useChromium          = "use a browser of the Chromium family"
+	useChromiumOrFirefox = useChromium + ", or Firefox"
+)
+
+// unsupported is the error for what both Chromium and Firefox can do.
 func unsupported(what string) *Error {
-	return Errorf(Unsupported, "this browser cannot %s", what).WithHint("use a browser of the Chromium family")
+	return Errorf(Unsupported, "this browser cannot %s", what).WithHint(useChromiumOrFirefox)
 }
+
+// chromiumOnly is the error for what Firefox cannot do either.
+func chromiumOnly(what string) *Error { return unsupported(what).WithHint(useChromium) }

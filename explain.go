@@ -52,8 +52,10 @@ func classify(err error) *Error {
 		return (&Error{Code: Timeout, Message: "the browser did not answer in time", cause: err}).WithHint("raise --timeout")
 	case errors.Is(err, driver.ErrTooLarge):
 		return Errorf(Limit, "%w", err).WithHint("ask for less")
+	case errors.Is(err, driver.ErrClassic):
+		return Errorf(Unsupported, "%w", err).WithHint(useChromiumOrFirefox)
 	case errors.Is(err, errors.ErrUnsupported):
-		return Errorf(Unsupported, "%w", err).WithHint("use a browser of the Chromium family")
+		return Errorf(Unsupported, "%w", err).WithHint(useChromium)
 	case errors.Is(err, driver.ErrNoDocument):
 		return Errorf(Timeout, "the page or frame was still changing documents").WithHint("`wait load`, then try again")
 	}

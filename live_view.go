@@ -21,7 +21,7 @@ type Picture struct {
 // CanScreencast returns the error that [Page.Screencast] gives in a browser that has no such thing.
 func (p *Page) CanScreencast() error {
 	if _, ok := p.driver.(driver.Screencaster); !ok {
-		return unsupported("show a live picture")
+		return chromiumOnly("show a live picture")
 	}
 	return nil
 }

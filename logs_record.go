@@ -132,7 +132,7 @@ func (c *Context) ExpectNoErrors(ctx context.Context, since int) error {
 	case c.ended != nil:
 		return explain("expect no-errors", c.ended)
 	case !capturing:
-		return unknown("this browser does not report errors", "use Firefox or a browser of the Chromium family")
+		return unknown("this browser does not report errors", useChromiumOrFirefox)
 	case since > c.journal.Cursor():
 		return unknown(fmt.Sprintf("the log has only reached %d, not %d", c.journal.Cursor(), since), "use a cursor from this session")
 	case lost:

@@ -122,7 +122,7 @@ func (c *Context) Request(ctx context.Context, id int, options ...ReadOption) (f
 // Messages is [Context.Request] for a WebSocket or an event stream, and fails for any other request.
 func (c *Context) Messages(ctx context.Context, id int, options ...ReadOption) (Request, error) {
 	if _, ok := c.driver.(driver.StreamReporter); !ok {
-		return Request{}, explain("net frames", unsupported("report the messages of sockets and streams"))
+		return Request{}, explain("net frames", chromiumOnly("report the messages of sockets and streams"))
 	}
 	r, err := c.Request(ctx, id, options...)
 	if err == nil && r.Type != "websocket" && r.Type != "eventsource" {

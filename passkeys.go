@@ -45,7 +45,7 @@ func (c *Context) withAuthenticator(ctx context.Context, name string, call func(
 	return bounded(ctx, name, func(ctx context.Context) error {
 		authenticator, ok := c.driver.(driver.Authenticator)
 		if !ok {
-			return unsupported("provide a virtual authenticator")
+			return chromiumOnly("provide a virtual authenticator")
 		}
 		return call(authenticator, ctx)
 	})

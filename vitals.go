@@ -31,7 +31,7 @@ func (p *Page) Vitals(ctx context.Context) (v Vitals, err error) {
 				err = wire.Unmarshal([]byte(answer), &v)
 			}
 			if err == nil && v.CLS == nil {
-				return unsupported("measure layout shifts and the other Web Vitals")
+				return chromiumOnly("measure layout shifts and the other Web Vitals")
 			}
 			return err
 		})

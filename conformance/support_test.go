@@ -1,6 +1,7 @@
 package conformance_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/drover-browser/drover"
@@ -34,6 +35,10 @@ var supportProbes = map[string]func(b *bed) error{
 		_, err := b.Context().Requests(b.ctx, drover.RequestFilter{})
 		return err
 	},
+	"logs": func(b *bed) error {
+		_, err := b.Context().Logs(b.ctx, drover.LogFilter{})
+		return err
+	},
 	"mocks": func(b *bed) error {
 		_, err := b.Context().AddMock(b.ctx, drover.Mock{Glob: "/api", Reply: drover.Reply{Block: true}})
 		return err
@@ -55,10 +60,14 @@ func TestTheTableOfSupportIsTrue(t *testing.T) {
 			t.Parallel()
 			b := open(t, `<input type=file id=file hidden><button id=choose onclick="file.click()">Choose</button>
 				<a href="/download?name=a.csv">Save</a><div style="height:2000px"></div>`)
-			if err := probe(b); testbed.Supports(t, capability) {
+			err := probe(b)
+			if testbed.Supports(t, capability) {
 				b.ok(err)
-			} else {
-				b.fails(err, drover.Unsupported)
+				return
+			}
+			hint := b.fails(err, drover.Unsupported).Hint
+			if can := testbed.SupportedBy(t, "firefox", capability); strings.Contains(hint, "Chromium") && strings.Contains(hint, "Firefox") != can {
+				t.Fatalf("the hint is %q, and the table's answer for Firefox is %t", hint, can)
 			}
 		})
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 )
 
 // Errors that the layer above acts on.
@@ -16,9 +17,16 @@ var (
 	ErrNoDocument = errors.New("the document has gone")
 	// ErrTooLarge means that an answer was past the size that the back end reads.
 	ErrTooLarge = errors.New("the browser's answer is too large")
+	// ErrClassic marks an [errors.ErrUnsupported] of classic WebDriver alone: the other back ends can do it.
+	ErrClassic = errors.New("classic WebDriver cannot do that")
 	// ErrNoHistory means that there is no entry to go back or forward to.
 	ErrNoHistory = errors.New("no such history entry")
 )
+
+// NoKey is the error for a key that WebDriver, classic or BiDi, has no value for.
+func NoKey(name string) error {
+	return fmt.Errorf("pressing %s is an %w in this browser", name, errors.ErrUnsupported)
+}
 
 // NavigationError is a navigation that gave no document.
 type NavigationError struct {

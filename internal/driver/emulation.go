@@ -14,6 +14,11 @@ type Emulation struct {
 	Permissions []string
 }
 
+// ChangesMedia reports whether it sets what media queries tell beside the size: the colour scheme, reduced motion or touch.
+func (e Emulation) ChangesMedia() bool {
+	return e.ColorScheme != "" || e.ReducedMotion != "" || e.Screen.Mobile
+}
+
 // Screen is the size and kind of a device.
 type Screen struct {
 	Size

@@ -19,6 +19,12 @@ var (
 // Supports reports whether the table in docs/browsers.md says yes to a capability for the browser under test.
 func Supports(t testing.TB, capability string) bool {
 	t.Helper()
+	return SupportedBy(t, Backend(), capability)
+}
+
+// SupportedBy is [Supports] for any browser that [Backend] can name.
+func SupportedBy(t testing.TB, browser, capability string) bool {
+	t.Helper()
 	readTable.Do(func() {
 		var here string
 		if here, supportErr = os.Getwd(); supportErr == nil {
@@ -29,7 +35,7 @@ func Supports(t testing.TB, capability string) bool {
 		t.Fatal(supportErr)
 	}
 	const chromiumColumn = 3
-	column := chromiumColumn + map[string]int{"firefox": 1, "webkit": 2, "safari": 2}[Backend()]
+	column := chromiumColumn + map[string]int{"firefox": 1, "webkit": 2, "safari": 2}[browser]
 	for line := range strings.Lines(string(supportTable)) {
 		if cells := strings.Split(line, "|"); len(cells) > column && strings.TrimSpace(cells[1]) == "`"+capability+"`" {
 			// A remark may follow the answer.

@@ -24,7 +24,7 @@ func orNull[T comparable](value T) any {
 
 // Emulate implements [driver.Emulator].
 func (c *userContext) Emulate(ctx context.Context, to driver.Emulation) error {
-	if to.ColorScheme != "" || to.ReducedMotion != "" || to.Screen.Mobile {
+	if to.ChangesMedia() {
 		return fmt.Errorf("a colour scheme, reduced motion or a touch device is an %w in this browser", errors.ErrUnsupported)
 	}
 	var was driver.Emulation

@@ -2,8 +2,6 @@ package bidi
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"math"
 
 	"github.com/drover-browser/drover/internal/driver"
@@ -142,7 +140,7 @@ func (h *hands) hold(planned *batches, wanted keys.Modifiers) {
 func (h *hands) key(planned *batches, e driver.Key) error {
 	value, known := keys.WebDriverValue(e.Key)
 	if !known {
-		return fmt.Errorf("pressing %s is an %w in this browser", e.Key.Key, errors.ErrUnsupported)
+		return driver.NoKey(e.Key.Key)
 	}
 	switch {
 	case e.Modifier != 0:

@@ -72,7 +72,7 @@ func (p *page) release(ctx context.Context) error {
 func (p *page) key(ctx context.Context, id driver.FrameID, e driver.Key) error {
 	value, known := keys.WebDriverValue(e.Key)
 	if !known {
-		return lacks("this browser has no key %s", e.Key.Key)
+		return driver.NoKey(e.Key.Key)
 	}
 	action := params{"type": "keyUp", "value": value}
 	if e.Down {

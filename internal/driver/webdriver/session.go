@@ -54,7 +54,9 @@ func refusedWith(err error, codes ...string) bool {
 // lack is what the protocol or the browser cannot do.
 type lack struct{ error }
 
-func (*lack) Is(target error) bool { return target == errors.ErrUnsupported }
+func (*lack) Is(target error) bool {
+	return target == errors.ErrUnsupported || target == driver.ErrClassic
+}
 
 func lacks(format string, args ...any) error { return &lack{fmt.Errorf(format, args...)} }
 
