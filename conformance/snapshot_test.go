@@ -272,13 +272,15 @@ func TestSnapshotOfALongDocument(t *testing.T) {
 // What a walk keeps of a long page's markup must never outlast a change, of the markup or of anything else.
 func TestRepeatedSnapshotsOfALongPageSeeEveryChange(t *testing.T) {
 	t.Parallel()
-	b := open(t, `<style id=sheet>#tab:checked ~ b { visibility: hidden } .rule { color: red }</style><p id=words>Old words</p><p id=link><a href=/a>Link</a></p>
+	b := open(t, `<style id=sheet>#tab:checked ~ b { visibility: hidden } .rule { color: red } .veil { color: red }</style><p class=veil><a href=/c>Veiled</a></p><p id=words>Old words</p><p id=link><a href=/a>Link</a></p>
 		<p class=rule><a href=/b>Ruled</a></p><div id=host>Light</div><div><input type=checkbox id=tab><b>Folded</b></div>`+strings.Repeat(`<p><em>Filler</em></p>`, 200))
 	whole := func() string { return b.snapWith(drover.SnapshotOptions{MaxNodes: drover.Unbounded}) }
 	for _, change := range []struct{ script, before, after string }{
 		{`words.firstChild.data = "New words"`, "Old words", "New words"},
 		{`link.firstChild.role = "button"`, `link "Link"`, `button "Link"`},
 		{`sheet.sheet.cssRules[1].style.display = "none"`, "Ruled", "Filler"},
+		{`sheet.sheet.cssRules[2].style.visibility = "hidden"`, "Veiled", "Filler"},
+		{`sheet.sheet.deleteRule(2); sheet.sheet.insertRule("#words { visibility: hidden }")`, "New words", "Veiled"},
 		{`tab.checked = true`, "Folded", "(checked)"},
 		{`host.attachShadow({mode: "open"}).innerHTML = "<button>Inner</button>"`, "Light", "Inner"},
 		{`host.shadowRoot.firstChild.firstChild.data = "Renamed"`, "Inner", "Renamed"},
@@ -287,5 +289,31 @@ func TestRepeatedSnapshotsOfALongPageSeeEveryChange(t *testing.T) {
 		b.is(change.script+"; 0", "0")
 		b.lacks(whole(), change.before)
 		b.has(whole(), change.after)
+	}
+}
+
+// Thousands of siblings are passed over in stretches, which must lose nothing and keep the order.
+func TestSnapshotOfThousandsOfSiblings(t *testing.T) {
+	t.Parallel()
+	var page strings.Builder
+	for i := range 3000 {
+		fmt.Fprintf(&page, `<a href=/%d style="display: block">Row %[1]d</a>`, i)
+		if i == 2750 {
+			page.WriteString(`<p role=status>Saved</p><button style="position: fixed; top: 0; right: 0; width: 80px; height: 80px">Pinned</button>`)
+		}
+	}
+	b := open(t, page.String())
+	b.ok(b.Find(`[href="/1500"]`).ScrollIntoView(b.ctx))
+	shown := b.snap()
+	b.has(shown, `"Row 1500"`, `status "Saved"`, `button "Pinned"`)
+	b.lacks(shown, `"Row 0"`)
+	var all strings.Builder
+	for offset := 0; offset <= 3000; offset += 1000 {
+		all.WriteString(b.snapWith(drover.SnapshotOptions{Offset: offset, MaxNodes: 1000}))
+	}
+	for i := range 3000 {
+		if count := strings.Count(all.String(), fmt.Sprintf(`"Row %d"`, i)); count != 1 {
+			t.Fatalf("row %d is listed %d times", i, count)
+		}
 	}
 }

@@ -1,8 +1,8 @@
 // Walks the page as rendered and lists what a snapshot may show. Nothing is named here,
 // since most of a large page is never shown.
-import { attr, box, childCount, hasAttr, matches, rootOf, select, shadowRoot, textContent } from "./dom.ts";
+import { attr, box, childCount, hasAttr, matches, parentNode, rootOf, select, shadowRoot, textContent } from "./dom.ts";
 import { special } from "./markup.ts";
-import { Part, type Words, wordsOf } from "./parts.ts";
+import { Part, siblings, type Words, wordsOf } from "./parts.ts";
 import { surveyed } from "./plain.ts";
 import { areasOf } from "./points.ts";
 import { checkDepth } from "./problem.ts";
@@ -72,6 +72,7 @@ const containers = set("alertdialog banner complementary contentinfo dialog form
 const structure = set("article blockquote figure list listitem row table");
 const statusRoles = set("alert caption log status timer tooltip");
 const ordinaryTags = set("a blockquote dd div dl dt h1 h2 h3 h4 h5 h6 li ol p pre section span tbody td th tr ul");
+const stretch = 100;
 const valued = set("meter progressbar");
 const realControls = "a[href],button,input,select,textarea,summary,[role=button],[role=link],[role=checkbox],[role=tab],[role=menuitem],[role=option]";
 const worthEntering = `${realControls},[role],[onclick],h1,h2,h3,h4,h5,h6,slot`;
@@ -188,12 +189,40 @@ class Walk {
       if (!this.isUnwanted(inner)) this.addFormatted(part, inner);
     } else if (name === "p" && inner.light && this.isUnwanted(inner)) {
       for (const child of part.elements()) this.visit(child, inner); // only its links matter
+    } else if (this.options.lazyExcept && inner.light && !folds && name !== "form" && el.children[3 * stretch]) {
+      this.visitStretches(part, inner, this.options.lazyExcept);
     } else {
-      for (const child of part.children(isHost)) {
-        if (folds && isFolded(el, part.style, child instanceof Part ? child.el : child.node)) continue;
-        if (child instanceof Part) this.visit(child, inner);
-        else if (inner.shows && !this.isUnwanted(inner)) this.addText(child, part, inner);
+      const children = part.children(isHost);
+      this.visitChildren(part, folds ? children.filter((child) => !isFolded(el, part.style, child instanceof Part ? child.el : child.node)) : children, inner);
+    }
+  }
+
+  private visitChildren(part: Part, children: (Part | Words)[], inner: Context): void {
+    for (const child of children) {
+      if (child instanceof Part) this.visit(child, inner);
+      else if (inner.shows && !this.isUnwanted(inner)) this.addText(child, part, inner);
+    }
+  }
+
+  /** Of thousands of children, it leaves unread whole stretches that begin and end on one side of the screen. */
+  private visitStretches(part: Part, inner: Context, except: Set<Element>): void {
+    const { children } = part.el;
+    const needed = [...except].filter((el) => parentNode(el) === part.el);
+    for (let i = 0; children[i]; i += stretch) {
+      const [first, next] = [children[i]!, children[i + stretch] ?? null];
+      const nodes = (): (Part | Words)[] => siblings(i ? first : part.el.firstChild, next);
+      const [from, to] = [box(first), next && box(next)];
+      const aside = to && hasArea(from) && hasArea(to) && to.top >= from.top && (from.top >= innerHeight || to.bottom <= 0);
+      if (!aside || needed.some((el) => !precedes(el, first) && precedes(el, next!))) {
+        this.visitChildren(part, nodes(), inner);
+        continue;
       }
+      this.endBlock();
+      this.add("unread", part, "", inner).read = (): Item[] => {
+        const walk = new Walk(part.el, this.options);
+        walk.visitChildren(part, nodes(), inner);
+        return walk.items;
+      };
     }
   }
 
@@ -272,6 +301,8 @@ class Walk {
     if (this.run.length) this.run = { length: 0 };
   }
 }
+
+const precedes = (a: Node, b: Node): boolean => (Node.prototype.compareDocumentPosition.call(a, b) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
 
 const isOperable = (item: Item): boolean => (item.kind === "node" && controlRoles.has(item.role)) || item.role === "clickable";
 

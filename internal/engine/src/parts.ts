@@ -1,6 +1,6 @@
 // The page's tree as a walk reads it. Each step through the DOM is a call into the browser, so a part
 // keeps what it has read of the markup, and serves further walks until that changes.
-import { eachChild, isElement, nodeType, tag, textContent } from "./dom.ts";
+import { eachChild, isElement, nextSibling, nodeType, tag, textContent } from "./dom.ts";
 import { roleOf } from "./roles.ts";
 import { clean } from "./text.ts";
 
@@ -102,11 +102,20 @@ export class Part {
   }
 }
 
+function addNode(to: (Part | Words)[], node: Node, known?: Map<Element, Part>): void {
+  if (isElement(node)) to.push(known?.get(node) ?? new Part(node));
+  else if (nodeType(node) === 3) to.push(wordsOf(node, (node as Text).data));
+}
+
 function childrenOf(el: Element, known?: Map<Element, Part>): (Part | Words)[] {
   const children: (Part | Words)[] = [];
-  eachChild(el, (child) => {
-    if (isElement(child)) children.push(known?.get(child) ?? new Part(child));
-    else if (nodeType(child) === 3) children.push(wordsOf(child, (child as Text).data));
-  });
+  eachChild(el, (child) => addNode(children, child, known));
   return children;
+}
+
+/** The nodes from first up to, and without, end. */
+export function siblings(first: Node | null, end: Node | null): (Part | Words)[] {
+  const nodes: (Part | Words)[] = [];
+  for (let node = first; node && node !== end; node = nextSibling(node)) addNode(nodes, node);
+  return nodes;
 }

@@ -2,10 +2,10 @@
 // (innerText), where asking each element for its style takes several times as long.
 import { select, shadowRoot } from "./dom.ts";
 import { addNotable, currentMarkup, type Markup } from "./markup.ts";
-import { perPass } from "./memo.ts";
+import { endPass, perPass } from "./memo.ts";
 import { listeningElements } from "./registry.ts";
 import { shadowRootsIn } from "./shadows.ts";
-import { selectorsFor } from "./sheets.ts";
+import { forgetEditedSheets, selectorsFor } from "./sheets.ts";
 
 interface Survey extends Partial<Markup> {
   /** Elements to which the page's styles give generated text, or more than a layout. */
@@ -23,6 +23,10 @@ const inAnyState = (css: string): string => (/[("'\\]/.test(css) ? css : css.rep
 export function surveyDocument(): void {
   const [generated, restyled] = [selectorsFor("generated"), selectorsFor("restyled")];
   if (!generated || !restyled || document.getAnimations().length) return;
+  if (forgetEditedSheets()) {
+    endPass();
+    return surveyDocument();
+  }
   const { top, notable, marked, styled, matched } = currentMarkup();
   const byRules = [...generated, ...restyled].map(inAnyState).flatMap((css) => {
     const found = matched.get(css) ?? select(document, css);

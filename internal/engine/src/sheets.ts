@@ -8,8 +8,15 @@ interface Reach {
   restyled: string[];
 }
 
-/** null stands for "any element". */
-const scanned = new WeakMap<CSSStyleSheet, { rules: number; reach: Reach | null }>();
+interface Scan {
+  rules: number;
+  /** null stands for "any element". */
+  reach: Reach | null;
+  /** Each tells whether one list or rule is still as it was read. */
+  holds: (() => boolean)[];
+}
+
+const scanned = new WeakMap<CSSStyleSheet, Scan>();
 
 const telling = /^(cursor|opacity|text-transform|-webkit-text-security|visibility|overflow-[xy]|content-visibility|animation-name|all)$/;
 
@@ -22,45 +29,65 @@ function isSelector(css: string): boolean {
   }
 }
 
-function addRule({ selectorText, style }: CSSStyleRule, reach: Reach): boolean {
+function addRule(rule: CSSStyleRule, reach: Reach, holds: Scan["holds"]): boolean {
+  const { selectorText, style } = rule;
   const pseudo = /:(before|after)/.test(selectorText);
   const generates = pseudo && !/^(""|none|normal|)$/.test(style.getPropertyValue("content"));
   const restyles = [...style].some((property) => telling.test(property)) || /^inline-|var/.test(style.display);
   const owner = pseudo ? selectorText.replace(/(^|[\s>+~,])::?(before|after)/g, "$1*").replace(/::?(before|after)/g, "") : selectorText;
   if (generates) reach.generated.push(owner);
   if (restyles) reach.restyled.push(owner);
-  return !(generates || restyles) || (!/&|:host|::slotted|::part|:scope/.test(selectorText) && isSelector(owner));
+  const { length } = style;
+  holds.push(() => style.length === length && rule.parentStyleSheet !== null);
+  if (!generates && !restyles) return true;
+  holds.push(() => rule.selectorText === selectorText);
+  return !/&|:host|::slotted|::part|:scope/.test(selectorText) && isSelector(owner);
 }
 
-function addRules(rules: CSSRuleList, reach: Reach): boolean {
+function addRules(rules: CSSRuleList, reach: Reach, holds: Scan["holds"]): boolean {
+  const { length } = rules;
+  if (length) holds.push(() => rules.length === length);
   for (const rule of rules) {
-    if (rule instanceof CSSImportRule && rule.styleSheet) {
-      const imported = reachOf(rule.styleSheet);
-      if (!imported) return false;
-      reach.generated.push(...imported.generated);
-      reach.restyled.push(...imported.restyled);
-    } else if (rule instanceof CSSStyleRule && !addRule(rule, reach)) {
-      return false;
-    }
-    if ((rule instanceof CSSGroupingRule || rule instanceof CSSStyleRule) && rule.cssRules && !addRules(rule.cssRules, reach)) return false;
+    if (rule instanceof CSSImportRule && rule.styleSheet && !addSheet(rule.styleSheet, reach, holds)) return false;
+    if (rule instanceof CSSStyleRule && !addRule(rule, reach, holds)) return false;
+    if ((rule instanceof CSSGroupingRule || rule instanceof CSSStyleRule) && rule.cssRules && !addRules(rule.cssRules, reach, holds)) return false;
   }
   return true;
 }
 
-function reachOf(sheet: CSSStyleSheet): Reach | null {
-  let rules: CSSRuleList;
+/** A sheet of another origin cannot be read. */
+function rulesOf(sheet: CSSStyleSheet): CSSRuleList | undefined {
   try {
-    rules = sheet.cssRules;
+    return sheet.cssRules;
   } catch {
-    return null; // a sheet of another origin cannot be read
+    return undefined;
   }
+}
+
+function addSheet(sheet: CSSStyleSheet, reach: Reach, holds: Scan["holds"]): boolean {
+  const rules = rulesOf(sheet);
+  return rules !== undefined && addRules(rules, reach, holds);
+}
+
+function reachOf(sheet: CSSStyleSheet): Reach | null {
+  const rules = rulesOf(sheet)?.length ?? -1;
   let known = scanned.get(sheet);
-  if (known?.rules !== rules.length) {
-    const reach: Reach = { generated: [], restyled: [] };
-    known = { rules: rules.length, reach: addRules(rules, reach) ? reach : null };
+  if (known?.rules !== rules) {
+    const [reach, holds]: [Reach, Scan["holds"]] = [{ generated: [], restyled: [] }, []];
+    known = { rules, reach: addSheet(sheet, reach, holds) ? reach : null, holds };
     scanned.set(sheet, known);
   }
   return known.reach;
+}
+
+const allSheets = (): CSSStyleSheet[] => [...document.styleSheets, ...document.adoptedStyleSheets];
+
+/**
+ * Forgets the sheets in which a script has replaced or added to a rule, and reports whether there were any. Nothing announces that.
+ * It misses one property swapped for another, since comparing each rule's text would take longer than the scan saves.
+ */
+export function forgetEditedSheets(): boolean {
+  return allSheets().filter((sheet) => scanned.get(sheet)?.holds.some((holds) => !holds()) && scanned.delete(sheet)).length > 0;
 }
 
 // Past this many selectors, matching them costs more than asking for the style.
@@ -68,7 +95,7 @@ const maxSelectors = 60;
 
 /** Selectors that match at least the elements of that kind, or null when the sheets cannot tell. */
 export const selectorsFor = perPass((kind: keyof Reach): string[] | null => {
-  const all = [...document.styleSheets, ...document.adoptedStyleSheets].flatMap((sheet) => reachOf(sheet)?.[kind] ?? "*");
+  const all = allSheets().flatMap((sheet) => reachOf(sheet)?.[kind] ?? "*");
   const distinct = [...new Set(["q", ...all])];
   return all.includes("*") || distinct.length > maxSelectors ? null : distinct;
 });
