@@ -121,3 +121,23 @@ func TestAPageIsPrinted(t *testing.T) {
 	_, err = b.PDF(b.ctx, drover.PDFOptions{Paper: "napkin"})
 	b.fails(err, drover.InvalidArgument, "a4")
 }
+
+// A bounded read stops converting soon after its end, which must not change what it gives.
+func TestMarkdownInPartsIsTheWhole(t *testing.T) {
+	t.Parallel()
+	rows := strings.Repeat("<tr><td>one cell<td><b>another</b> cell", 40)
+	b := open(t, "<table>"+rows+"</table><table>"+rows+"<tr><td>a<td>b<td>wider</table><table>"+rows+"<tr><td colspan=4>spans</table>"+
+		"<pre>"+strings.Repeat("code line\n", 80)+"```</pre><ol>"+strings.Repeat("<li>item <i>text</i><ul><li>inner</ul>", 60)+"</ol>"+
+		"<a href=/far>"+strings.Repeat("<p>linked words", 60)+"</a><blockquote>"+strings.Repeat("<p>quoted <code>words</code>", 60))
+	whole, err := b.Root().ReadMarkdown(b.ctx, drover.MarkdownOptions{})
+	b.ok(err)
+	joined := ""
+	for span := (drover.Span{Limit: 250}); span.Offset > 0 || joined == ""; {
+		part, err := b.Root().ReadMarkdown(b.ctx, drover.MarkdownOptions{Span: span})
+		b.ok(err)
+		joined, span.Offset = joined+part.Text, part.Next
+	}
+	if joined != whole.Text {
+		t.Fatalf("the parts give\n%s\nand the whole\n%s", joined, whole.Text)
+	}
+}

@@ -122,5 +122,5 @@ func TestScreenshots(t *testing.T) {
 
 func TestDesktopBehaviour(t *testing.T) {
 	t.Parallel()
-	open(t, ``).is("[matchMedia('(hover: hover)').matches, matchMedia('(pointer: fine)').matches]", "[true,true]")
+	open(t, ``).is("[matchMedia('(hover: hover)').matches, matchMedia('(pointer: fine)').matches, screen.width >= innerWidth]", "[true,true,true]")
 }

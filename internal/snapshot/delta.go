@@ -3,6 +3,7 @@ package snapshot
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -43,7 +44,7 @@ func Merge(seen, whole []Line) []Line {
 	for i := range seen {
 		covered[seen[i].identity()] = !seen[i].IsText() || seen[i].Kind == Status
 	}
-	var merged []Line
+	merged := make([]Line, 0, len(whole))
 	for _, line := range seen {
 		if covered[line.identity()] {
 			merged = append(merged, line)
@@ -84,6 +85,35 @@ func pairBy[K comparable](p *pairing, key func(line *Line, index int, later bool
 	}
 }
 
+// isAsBefore reports whether two lines are one element with one content, without writing them.
+func (l *Line) isAsBefore(was *Line) bool {
+	return l.ID == was.ID && l.Doc == was.Doc && l.Kind == was.Kind && l.Role == was.Role && l.Name == was.Name && l.Level == was.Level &&
+		l.Href == was.Href && l.Value == was.Value && l.States == was.States && l.InShadow == was.InShadow && slices.Equal(l.Options, was.Options)
+}
+
+// withoutUnmoved drops the lines that are as they were, counted from the start or from the end. On a large page that is nearly all.
+func withoutUnmoved(before, after []Line) (was, is []Line) {
+	kept := make([]bool, len(before))
+	for i := range after {
+		unmoved := false
+		for _, j := range [...]int{i, i + len(before) - len(after)} {
+			if unmoved = j >= 0 && j < len(before) && !kept[j] && after[i].isAsBefore(&before[j]); unmoved {
+				kept[j] = true
+				break
+			}
+		}
+		if !unmoved {
+			is = append(is, after[i])
+		}
+	}
+	for j := range before {
+		if !kept[j] {
+			was = append(was, before[j])
+		}
+	}
+	return was, is
+}
+
 func contents(lines []Line) []string {
 	all := make([]string, len(lines))
 	for i := range lines {
@@ -94,6 +124,7 @@ func contents(lines []Line) []string {
 
 // Delta lists what was added (+), changed (~) and removed (-), within bounds.
 func Delta(before, after []Line) string {
+	before, after = withoutUnmoved(before, after)
 	was, is := contents(before), contents(after)
 	content := func(index int, later bool) string {
 		if later {

@@ -23,8 +23,11 @@ interface Setting {
 class Converter {
   readonly #kit: Kit;
   readonly #articleOnly: boolean;
+  /** How many more characters of text are wanted. What follows them may be left out, but what comes before stays as it is in the whole. */
+  #room: number;
 
-  constructor(kit: Kit, articleOnly: boolean) {
+  constructor(kit: Kit, articleOnly: boolean, room: number) {
+    this.#room = room;
     this.#kit = kit;
     this.#articleOnly = articleOnly;
   }
@@ -44,18 +47,24 @@ class Converter {
   }
 
   /** Visits the children that are drawn. A closed details element is read all the same: its content is a click away. */
-  #each(el: Element, style: CSSStyleDeclaration, onElement: (child: Element) => void, onText: (text: string) => void): void {
+  #each(el: Element, style: CSSStyleDeclaration, mayStop: boolean, onElement: (child: Element) => void, onText: (text: string) => void): void {
     let shows: boolean | undefined;
     eachChild(el, (child) => {
-      if (isElement(child)) onElement(child);
-      else if (nodeType(child) === 3 && (shows ??= style.visibility === "visible")) onText((child as Text).data);
+      if (isElement(child)) {
+        onElement(child);
+      } else if (nodeType(child) === 3 && (shows ??= style.visibility === "visible")) {
+        const { data } = child as Text;
+        onText(data);
+        if (this.#room < Infinity) this.#room -= data.replace(/[\s\u200b\u00ad]+/g, "").length;
+      }
+      return mayStop && this.#room < 0;
     });
   }
 
   #children(el: Element, style: CSSStyleDeclaration, out: Blocks, at: Setting): Blocks {
     const inner = { ...at, depth: at.depth + 1 };
     let keepsLines: boolean | undefined;
-    this.#each(el, style, (child) => this.#element(child, out, inner), (text) => {
+    this.#each(el, style, !at.marks && !at.oneLine, (child) => this.#element(child, out, inner), (text) => {
       if (!text.includes("\n") || !(keepsLines ??= /^(pre|break)/.test(style.whiteSpace))) return out.words(text);
       text.split("\n").forEach((line, i) => {
         if (i) out.lineBreak();
@@ -159,7 +168,7 @@ class Converter {
       if (isEditable(el) && this.#kit.isSecret(el)) return void parts.push("[secret]");
       const breaks = depth > rootDepth && /^(block|flex|grid|table-row|list-item)$/.test(style.display);
       if (breaks) endLine();
-      this.#each(el, style, (child) => read(child, this.#styleOf(child, depth + 1), depth + 1), (text) => text && parts.push(text));
+      this.#each(el, style, false, (child) => read(child, this.#styleOf(child, depth + 1), depth + 1), (text) => text && parts.push(text));
       if (breaks) endLine();
     };
     read(root, rootStyle, rootDepth);
@@ -177,7 +186,7 @@ class Converter {
       items.push(marker + text.replace(/\n(?=.)/g, `\n${" ".repeat(marker.length)}`));
       number += ordered?.reversed ? -1 : 1;
     };
-    this.#each(el, style, (child) => {
+    this.#each(el, style, !at.marks, (child) => {
       const item = new Blocks();
       if (child instanceof HTMLLIElement && attr(child, "value") !== null) number = child.value;
       this.#element(child, item, { ...at, depth: at.depth + 1 });
@@ -197,15 +206,24 @@ class Converter {
     if (laysOut || /^(none|presentation)$/.test(attr(el, "role") ?? "")) return false;
     const inner = { ...at, depth: at.depth + 3, oneLine: true };
     if (el.caption) this.#element(el.caption, out, inner);
-    const rows = [...el.rows].filter(isLaidOut).map((row): Row =>
-      [...row.cells].flatMap((cell) => {
+    const rows: Row[] = [];
+    let mayStop = !at.marks;
+    for (const row of el.rows) {
+      if (mayStop && this.#room < 0 && (mayStop = hasItsWidth(el, rows))) break;
+      if (isLaidOut(row)) rows.push([...row.cells].flatMap((cell) => {
         const style = this.#styleOf(cell, inner.depth);
         return style ? { text: this.#children(cell, style, new Blocks(), inner).line("<br>"), columns: cell.colSpan, rows: cell.rowSpan || el.rows.length } : [];
-      }),
-    );
+      }));
+    }
     out.add(table(rows, headed));
     return true;
   }
+}
+
+/** Whether no further row can give the table more columns than these have. */
+function hasItsWidth(el: HTMLTableElement, rows: Row[]): boolean {
+  const width = rows.reduce((widest, row) => (row.some((cell) => cell.text) ? Math.max(widest, row.length) : widest), 0);
+  return ["[colspan]", "[rowspan]", `tr > :nth-child(${width + 1})`].every((css) => !el.querySelector(css));
 }
 
 /** The absolute form of an address that is of use outside the page, or "". */
@@ -238,7 +256,9 @@ export const extension: Extension = (kit) => ({
   markdown(request: Target & Span & { main: boolean }): unknown {
     const { el, count } = kit.subject(request, document.body ?? document.documentElement);
     const hidden = !isLaidOut(el);
-    const text = hidden ? "" : new Converter(kit, request.main).convert(request.main ? articleIn(el) : el);
+    // The margin is for the last line, whose marks depend on what follows.
+    const room = request.limit ? request.offset + request.limit + 200 : Infinity;
+    const text = hidden ? "" : new Converter(kit, request.main, room).convert(request.main ? articleIn(el) : el);
     return { ...kit.excerpt(text, request, count), hidden };
   },
 });
