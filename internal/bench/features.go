@@ -56,7 +56,7 @@ func featuresOf(p benchPage, picture string) []feature {
 		shared[i].cliPeers, shared[i].libraryPeers = true, true
 	}
 	return slices.DeleteFunc(append(shared,
-		feature{verb: "snapshot", want: p.control, cliPeers: true, library: func(ctx context.Context, t page) (any, error) { return t.Snapshot(ctx, drover.SnapshotOptions{}) }},
+		feature{verb: "snapshot", want: p.control, cliPeers: !p.swampsPeers, library: func(ctx context.Context, t page) (any, error) { return t.Snapshot(ctx, drover.SnapshotOptions{}) }},
 		feature{verb: "find", args: []string{"text=" + p.control}, want: p.control, library: func(ctx context.Context, t page) (any, error) {
 			matches, _, err := t.Text(p.control).Matches(ctx, drover.Span{Limit: 1})
 			return matches, err

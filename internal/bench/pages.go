@@ -20,6 +20,8 @@ type benchPage struct {
 	field, button string
 	// share is the part of the rounds that it gets, since slow peers take seconds on it.
 	share float64
+	// swampsPeers is set where no peer ends a snapshot within minutes, and their browsers would slow the rows after it.
+	swampsPeers bool
 }
 
 func repeated(count int, format string) string {
@@ -39,9 +41,11 @@ func (l *Lab) pages() []benchPage {
 		return benchPage{name: name, url: l.Site.Add("/"+name, html), heading: "Profile", control: "Save", field: "#nickname", button: "#save", share: share}
 	}
 	l.Site.Add("/widget", `<label>Amount <input></label><button>Send</button>`)
+	table := made("table", tablePage(50_000), 0.1)
+	table.swampsPeers = true
 	all := []benchPage{
 		made("small", profileForm, 1),
-		made("table", tablePage(50_000), 0.1),
+		table,
 		made("shadows", profileForm+repeated(5000, `<x-card><template shadowrootmode=open><button>Card %d</button></template></x-card>`), 0.15),
 		made("frames", profileForm+repeated(30, `<iframe title="Widget %d" src={{other}}/widget height=60></iframe>`), 0.25),
 		{name: "document", url: l.PythonDocs() + "library/os.html", heading: "Miscellaneous", control: "Table of Contents", field: ".mobile-nav ~ .related:has(~ .document) input[name=q]", button: "h1", share: 0.15},
