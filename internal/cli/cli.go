@@ -51,7 +51,7 @@ func Main(args []string) int {
 		return complete(args)
 	}
 	p := &program{stdout: os.Stdout, stderr: os.Stderr, progress: os.Stderr, onTerminal: term.IsTerminal(int(os.Stdout.Fd()))}
-	dir, dirErr := os.Getwd()
+	dir, dirErr := workingDir()
 	p.caller = &command.Caller{Dir: dir, LookupEnv: os.LookupEnv, Stdin: os.Stdin, Commands: Commands()}
 	inv, err := p.caller.Commands.Parse(args, p.caller)
 	if err == nil && inv.Name == "" && inv.Options.Ephemeral && !inv.Options.Help {
@@ -72,6 +72,12 @@ func Main(args []string) int {
 		return p.serveMCP(args, inv)
 	}
 	return p.runForPerson(inv)
+}
+
+// workingDir follows links, so that ".." means what it does to other programs. Getwd alone goes by $PWD.
+func workingDir() (string, error) {
+	dir, err := os.Getwd()
+	return project.RealPath(dir), err
 }
 
 // refuse prints an error of usage.

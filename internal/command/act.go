@@ -44,11 +44,8 @@ func valueOrVariable(caller *Caller, given *string, variable string) (*string, e
 	if given != nil {
 		return given, nil
 	}
-	value, set := caller.LookupEnv(variable)
-	if !set {
-		return nil, usage("the variable %s is not set", textfit.Quote(variable)).WithHint("export it in the shell that calls drover")
-	}
-	return &value, nil
+	value, err := caller.variable(variable)
+	return &value, err
 }
 
 type selectArgs struct {
@@ -78,7 +75,7 @@ type dragArgs struct {
 
 type uploadArgs struct {
 	Element
-	Files []Path `arg:"file" help:"a file to give"`
+	Files []UploadPath `arg:"file" help:"a file to give"`
 }
 
 func (a *uploadArgs) Prepare(*Caller) error {

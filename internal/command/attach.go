@@ -38,8 +38,11 @@ func (a *attachArgs) Prepare(caller *Caller) error {
 	case a.Endpoint != "":
 		return drover.CheckEndpoint(a.Endpoint)
 	}
-	if a.UserDataDir != "" && !filepath.IsAbs(a.UserDataDir) {
-		a.UserDataDir = filepath.Join(caller.Dir, a.UserDataDir)
+	if a.UserDataDir != "" {
+		var err error
+		if a.UserDataDir, err = caller.absolute(a.UserDataDir); err != nil {
+			return err
+		}
 	}
 	a.Env = map[string]string{}
 	for _, name := range devtools.Variables() {
@@ -131,14 +134,12 @@ func profileDir(profile string, caller *Caller) (string, error) {
 	switch {
 	case profile == "":
 		return "", nil
-	case filepath.IsAbs(profile):
-		return filepath.Clean(profile), nil
 	case strings.ContainsAny(profile, `/\`) || profile == "." || profile == "..":
-		return filepath.Join(caller.Dir, profile), nil
+		return caller.absolute(filepath.Clean(profile))
 	case session.CheckName(profile) != nil:
 		return "", usage("%q cannot name a profile", profile).WithHint("use 1 to 32 letters, digits, - and _; or write a folder with a slash, as in ./my.profile")
 	}
-	return namedProfile(project.Root(caller.Dir), profile), nil
+	return caller.absolute(namedProfile(project.Root(caller.Dir), profile))
 }
 
 func namedProfile(root, name string) string {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/drover-browser/drover/internal/export"
-	"github.com/drover-browser/drover/internal/textfit"
 )
 
 // Rebase moves a script's addresses to the site under test.
@@ -19,9 +18,9 @@ type Rebase struct {
 func (inv *Invocation) expand(args parsedArgs, names []string, caller *Caller) error {
 	var pairs []string
 	for _, name := range names {
-		value, set := caller.LookupEnv(name)
-		if !set {
-			return usage("the variable %s is not set", textfit.Quote(name)).WithHint("export it in the shell that calls drover")
+		value, err := caller.variable(name)
+		if err != nil {
+			return err
 		}
 		if inv.Variables == nil {
 			inv.Variables = map[string]string{}

@@ -77,7 +77,7 @@ func (p *Param) Repeats() bool { return p.field.Kind() == reflect.Slice }
 // IsPath reports whether the parameter names a file or a folder.
 func (p *Param) IsPath() bool {
 	t := p.valueType()
-	return t == reflect.TypeFor[Path]() || t == reflect.TypeFor[OutputPath]()
+	return t == reflect.TypeFor[Path]() || t == reflect.TypeFor[OutputPath]() || t == reflect.TypeFor[UploadPath]()
 }
 
 func (p *Param) valueType() reflect.Type {

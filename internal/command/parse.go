@@ -6,7 +6,9 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/pflag"
 
@@ -33,6 +35,9 @@ type Invocation struct {
 func (s Set) Parse(words []string, caller *Caller) (*Invocation, error) {
 	inv := &Invocation{}
 	c, args, err := s.parse(words, inv, nil)
+	if bad := slices.IndexFunc(words, func(word string) bool { return !utf8.ValidString(word) }); bad >= 0 {
+		err = checkText("argument "+strconv.Itoa(bad+1), words[bad])
+	}
 	if err == nil {
 		err = inv.Options.complete(caller)
 	}

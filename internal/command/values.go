@@ -6,12 +6,15 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/drover-browser/drover"
 	"github.com/drover-browser/drover/internal/script"
+	"github.com/drover-browser/drover/internal/textfit"
 )
 
 // Caller is the process that a command was given in. Paths and variables are its, not the daemon's.
@@ -33,6 +36,31 @@ type Caller struct {
 func (c *Caller) getenv(name string) string {
 	value, _ := c.LookupEnv(name)
 	return value
+}
+
+// variable returns the value of one that a command has named.
+func (c *Caller) variable(name string) (string, error) {
+	value, set := c.LookupEnv(name)
+	if !set {
+		return "", usage("the variable %s is not set", textfit.Quote(name)).WithHint("export it in the shell that calls drover")
+	}
+	return value, checkText("the variable "+textfit.Quote(name), value)
+}
+
+// checkText refuses bytes that JSON would replace on the way to the daemon. It does not show them, as they may be a password.
+func checkText(what, text string) error {
+	if utf8.ValidString(text) {
+		return nil
+	}
+	return usage("%s is not UTF-8", what).WithHint("convert the text with iconv, or rename the file or folder")
+}
+
+// absolute returns a path of the caller's as any process can use it.
+func (c *Caller) absolute(path string) (string, error) {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(c.Dir, path)
+	}
+	return path, checkText("the path "+strconv.Quote(path), path)
 }
 
 // open opens a file, or for "-" standard input.
@@ -104,13 +132,31 @@ type Path string
 
 // Prepare makes the path absolute.
 func (p *Path) Prepare(caller *Caller) error {
-	switch {
-	case *p == "":
+	switch *p {
+	case "":
 		return usage("the path is empty")
-	case *p != "-" && !filepath.IsAbs(string(*p)):
-		*p = Path(filepath.Join(caller.Dir, string(*p)))
+	case "-":
+		return nil
 	}
-	return nil
+	path, err := caller.absolute(string(*p))
+	*p = Path(path)
+	return err
+}
+
+// isStream tells the names of a process's own open files, which in the daemon would mean the daemon's.
+func isStream(path string) bool {
+	return path == "-" || slices.ContainsFunc([]string{"/dev/std", "/dev/fd/", "/proc/self/fd/"}, func(start string) bool { return strings.HasPrefix(path, start) })
+}
+
+// UploadPath is a file of the caller's for the browser to read.
+type UploadPath string
+
+// Prepare makes the path absolute.
+func (p *UploadPath) Prepare(caller *Caller) error {
+	if isStream(string(*p)) {
+		return usage("%s is not a file that the browser can read", *p).WithHint("save it to a file, and give that path")
+	}
+	return (*Path)(p).Prepare(caller)
 }
 
 // OutputPath is a file of the caller's to write.
@@ -118,8 +164,7 @@ type OutputPath string
 
 // Prepare makes the path absolute.
 func (p *OutputPath) Prepare(caller *Caller) error {
-	// The daemon would write to its own standard output.
-	if *p == "-" || strings.HasPrefix(string(*p), "/dev/std") || strings.HasPrefix(string(*p), "/dev/fd/") {
+	if isStream(string(*p)) {
 		return usage("%s is not a file that drover can write to", *p).WithHint("give a path")
 	}
 	return (*Path)(p).Prepare(caller)

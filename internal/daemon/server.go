@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/drover-browser/drover"
 	"github.com/drover-browser/drover/internal/command"
@@ -177,7 +178,7 @@ func (s *server) serve(conn net.Conn, idleLimit time.Duration) {
 	switch {
 	case err != nil:
 		out = command.Respond(nil, err).Output(req.Text)
-	case req.Shortcut != nil && !s.parseShortcut(&req):
+	case req.Shortcut != nil && (!utf8.Valid(line) || !s.parseShortcut(&req)): // decoding has replaced such bytes
 	case s.admit(&req, &r):
 		out, ran = s.execute(conn, in, &req), true
 		s.mu.Lock()

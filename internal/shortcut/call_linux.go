@@ -123,8 +123,9 @@ func dial(dir []byte) int {
 	if !found || int(folder.Uid) != user || folder.Mode != syscall.S_IFDIR|0o700 {
 		return -1
 	}
+	// A socket that has taken the number of a closed stream would be sent the result. The runtime fills such gaps.
 	socket := newSocket()
-	for end := len(dir); end > 0 && socket >= 0; end-- {
+	for end := len(dir); end > 0 && socket > syscall.Stderr; end-- {
 		if (end == len(dir) || dir[end] == '/') && connect(socket, appendSocketName(append(home, '/'), dir[:end])) {
 			return socket
 		}
