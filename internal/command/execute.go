@@ -47,13 +47,18 @@ type Env struct {
 
 	// page is the tab that the command has used, which is the one to observe.
 	page *drover.Page
+	// asserts is set for a check, which must not pass on a tab that was opened for it.
+	asserts bool
 }
 
 // Page returns the tab that the command is for.
 func (e *Env) Page(ctx context.Context) (page *drover.Page, err error) {
-	if e.Options.Tab != "" {
+	switch {
+	case e.Options.Tab != "":
 		page, err = e.Session.Find(ctx, e.Options.Tab)
-	} else {
+	case e.asserts && e.Session.Active() == nil && !e.Session.IsAttached() && len(e.Session.Pages()) == 0:
+		err = drover.Errorf(drover.StateInvalid, "session %s has no tab to check", e.Session.Name).WithHint("`go URL` first")
+	default:
 		page, err = e.Session.Page(ctx, e.Options.Launch)
 	}
 	e.page = page
@@ -89,11 +94,13 @@ func (h *Host) Execute(ctx context.Context, inv *Invocation) Response {
 	err := session.CheckName(inv.Options.SessionName())
 	if err == nil {
 		err = h.Sessions.Use(ctx, inv.Options.SessionName(), inv.Options.MaxSessions, func(ctx context.Context, s *session.Session) error {
-			response = h.Step(ctx, s, inv)
+			if response = h.Step(ctx, s, inv); response.Error != nil {
+				return response.Error
+			}
 			return nil
 		})
 	}
-	if err != nil {
+	if err != nil && response.Error == nil {
 		return Respond(nil, err)
 	}
 	return response
@@ -116,7 +123,7 @@ func (h *Host) Step(ctx context.Context, s *session.Session, inv *Invocation) Re
 	if c.Effect == Asserts && s.Current() == nil {
 		return Respond(nil, drover.Errorf(drover.StateInvalid, "%s: session %s has opened nothing", c.Name, s.Name).WithHint("`go URL` first, or check --session"))
 	}
-	env := &Env{Host: h, Options: &inv.Options, Session: s}
+	env := &Env{Host: h, Options: &inv.Options, Session: s, asserts: c.Effect == Asserts}
 	ctx, env.Outcome = drover.Record(drover.WithSettings(ctx, inv.Options.settings()))
 	succeeded := env.record(ctx, c, inv)
 	response := Respond(c.invokeInView(ctx, env, inv))
@@ -204,5 +211,6 @@ func addObservation(r *Result, o drover.Observation) {
 	} else {
 		r.Shown("errors", 0, "").Shown("logCursor", *o.LogCursor, "")
 	}
-	r.AddIf(o.LogsDropped, "logsDropped", true).AddIf(o.LogsSettled != nil, "logsSettled", false)
+	r.AddIf(o.LogsDropped > 0, "logsDropped", o.LogsDropped).AddIf(o.LogsDroppedExact != nil, "logsDroppedExact", false).
+		AddIf(o.LogsSettled != nil, "logsSettled", false)
 }

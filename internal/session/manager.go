@@ -57,11 +57,13 @@ func (m *Manager) Path(parts ...string) string {
 
 // Use runs work in the session's queue, after all that came before it. It creates the session if it is
 // new and fewer than limit exist. work's context ends when the session is closed.
+// A session in which all work has failed, and that never had a browser, is forgotten.
 func (m *Manager) Use(ctx context.Context, name string, limit int, work func(context.Context, *Session) error) error {
 	s, err := m.session(name, cmp.Or(limit, DefaultLimit))
 	if err != nil {
 		return err
 	}
+	defer m.leave(s)
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(s.life, func() { cancel(context.Cause(s.life)) })()
@@ -73,13 +75,25 @@ func (m *Manager) Use(ctx context.Context, name string, limit int, work func(con
 	if cause := cmp.Or(context.Cause(s.life), context.Cause(ctx)); cause != nil {
 		return cause
 	}
-	return work(ctx, s)
+	if err = work(ctx, s); err == nil {
+		s.established.Store(true)
+	}
+	return err
+}
+
+func (m *Manager) leave(s *Session) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if s.users--; s.users == 0 && !s.established.Load() && s.loss == "" && m.sessions[s.Name] == s {
+		delete(m.sessions, s.Name)
+	}
 }
 
 func (m *Manager) session(name string, limit int) (*Session, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if s := m.sessions[name]; s != nil {
+		s.users++
 		return s, nil
 	}
 	if m.closed {
@@ -90,7 +104,7 @@ func (m *Manager) session(name string, limit int) (*Session, error) {
 		return nil, drover.Errorf(drover.Limit, "%d sessions are open, which is the limit: %s", len(names), strings.Join(names, ", ")).
 			With("sessions", names).WithHint("`session close NAME`, or raise DROVER_MAX_SESSIONS")
 	}
-	s := &Session{Name: name, manager: m, turn: make(chan struct{}, 1), loss: m.Ended[name]}
+	s := &Session{Name: name, manager: m, turn: make(chan struct{}, 1), loss: m.Ended[name], users: 1}
 	s.life, s.end = context.WithCancelCause(context.Background())
 	delete(m.Ended, name)
 	if m.sessions == nil {

@@ -21,6 +21,10 @@ type Session struct {
 	turn chan struct{}
 	life context.Context
 	end  context.CancelCauseFunc
+	// users counts the commands that run or wait. It is guarded by the manager's mutex.
+	users int
+	// established is set once a command has worked or has got a browser.
+	established atomic.Bool
 
 	browser *pooled
 	launch  Launch
@@ -104,6 +108,7 @@ func (s *Session) enter(ctx context.Context, browser *pooled, launch Launch) (*d
 	}
 	s.browser, s.launch = browser, launch
 	s.context.Store(c)
+	s.established.Store(true)
 	s.manager.changed()
 	return c, nil
 }
