@@ -72,6 +72,8 @@ type Context struct {
 	origins map[string]bool
 	// sessionSeeds is session storage that waits for a tab.
 	sessionSeeds []OriginState
+	// errorsObserved is how many errors the journal had been given at the last observation.
+	errorsObserved int
 	// gapAt is the journal's cursor when an error could last have been missed.
 	gapAt int
 	// news is what no call has reported yet.

@@ -184,7 +184,7 @@ func (c *Context) ClearLogs(ctx context.Context) (cursor int, err error) {
 	c.mu.Update(func() {
 		c.journal.Clear()
 		cursor = c.journal.Cursor()
-		c.observed, c.failures, c.news.Errors = cursor, 0, nil
+		c.observed, c.errorsObserved, c.failures, c.news.Errors = cursor, 0, 0, nil
 	})
 	return cursor, nil
 }

@@ -38,8 +38,10 @@ type Observation struct {
 	FailedRequests int  `json:"failedRequests,omitempty"`
 	// LogCursor is the cursor after which the log lists those.
 	LogCursor *int `json:"logCursor,omitempty"`
-	// LogsDropped is set when errors of that time were evicted, and so are not counted.
-	LogsDropped bool `json:"logsDropped,omitempty"`
+	// LogsDropped counts the errors of that time that were evicted, and so are not in Errors.
+	LogsDropped int `json:"logsDropped,omitempty"`
+	// LogsDroppedExact is false when more may have been missed than LogsDropped says.
+	LogsDroppedExact *bool `json:"logsDroppedExact,omitempty"`
 	// LogsSettled is false when a tab did not confirm that its logs have arrived.
 	LogsSettled *bool `json:"logsSettled,omitempty"`
 }
@@ -142,9 +144,12 @@ func (p *Page) observe(ctx context.Context, look func(*operation, *Observation, 
 		o.URL, o.Document, o.Revision = secret.URL(p.main.url), now.doc.token, now.revision
 		if capturing {
 			settled = settled && c.gapAt <= c.observed
-			held, lost := c.journal.Errors(c.observed)
-			o.Errors, o.LogCursor, o.LogsDropped, o.FailedRequests = new(len(held)), new(c.observed), lost, c.failures
-			c.observed, c.failures = c.journal.Cursor(), 0
+			held, _ := c.journal.Errors(c.observed)
+			o.Errors, o.LogCursor, o.FailedRequests = new(len(held)), new(c.observed), c.failures
+			if o.LogsDropped = c.journal.ErrorsAdded() - c.errorsObserved - len(held); o.LogsDropped > 0 && !settled {
+				o.LogsDroppedExact = new(false)
+			}
+			c.observed, c.errorsObserved, c.failures = c.journal.Cursor(), c.journal.ErrorsAdded(), 0
 		}
 		if capturing && !settled {
 			o.LogsSettled = new(false)

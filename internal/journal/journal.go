@@ -48,6 +48,7 @@ type Journal struct {
 	count, bytes int
 	cursor       int
 	dropped      int
+	errorsAdded  int
 	// The number of the newest error that is gone, and the cursor when the journal was last cleared.
 	lastDroppedError, cleared int
 }
@@ -72,6 +73,9 @@ func (j *Journal) Add(entry Entry) Entry {
 	queue := &j.queues[rank(entry.Kind)]
 	*queue = append(*queue, entry)
 	j.count++
+	if entry.Kind == Error {
+		j.errorsAdded++
+	}
 	j.bytes += entry.size()
 	for j.count > MaxEntries || j.bytes > MaxBytes {
 		j.evict()
@@ -105,6 +109,9 @@ func (j *Journal) Errors(since int) (held []Entry, lost bool) {
 	}
 	return held, j.lastDroppedError > since
 }
+
+// ErrorsAdded counts the errors since the last clearing, held or not.
+func (j *Journal) ErrorsAdded() int { return j.errorsAdded }
 
 // Dropped counts the entries that were evicted since the last clearing.
 func (j *Journal) Dropped() int { return j.dropped }
