@@ -227,6 +227,19 @@ func TestAPasskeyWorksInEveryTabOfItsContext(t *testing.T) {
 	if b.ok(err); len(passkeys) != 1 || passkeys[0].Site != "localhost" || passkeys[0].User != "ada" {
 		t.Fatalf("the authenticator holds %+v", passkeys)
 	}
+
+	// Each use is copied to the tabs that stay open, and none of them may lose it.
+	second := b.Page
+	third, err := c.NewPage(b.ctx)
+	b.ok(err)
+	for _, b.Page = range []*drover.Page{third, second, third, second} {
+		b.visit(b.site.Other, "")
+		b.is(`navigator.credentials.get({ publicKey: { challenge: new Uint8Array(16) } }).then((got) => got.id, (e) => e.name)`, `"`+passkeys[0].ID+`"`)
+	}
+	after, err := c.Passkeys(b.ctx)
+	if b.ok(err); len(after) != 1 || after[0].SignCount <= passkeys[0].SignCount {
+		t.Fatalf("it held %+v, and after more uses %+v", passkeys, after)
+	}
 	b.ok(c.ClearPasskeys(b.ctx))
 	b.is(signIn, `"NotAllowedError"`)
 }

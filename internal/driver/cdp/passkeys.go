@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"strings"
 	"sync"
 
 	"github.com/drover-browser/drover/internal/driver"
@@ -18,6 +19,8 @@ type keyring struct {
 	// tabs holds each tab's authenticator, which is "" until the browser has named it.
 	tabs        map[*session]string
 	credentials map[string]credential
+	// removing holds the latest removal that each tab was sent, which it reports as if a page had asked for it.
+	removing map[*session]*call
 }
 
 type credential struct {
@@ -41,7 +44,7 @@ func (k *keyring) addTab(t target) []*call {
 		return nil
 	}
 	if k.tabs == nil {
-		k.tabs, k.credentials = map[*session]string{}, map[string]credential{}
+		k.tabs, k.credentials, k.removing = map[*session]string{}, map[string]credential{}, map[*session]*call{}
 	}
 	k.tabs[t.session] = ""
 	enabled := t.send("WebAuthn.enable", nil)
@@ -63,6 +66,7 @@ func (k *keyring) stock(tab *session, added *call) error {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	maps.DeleteFunc(k.tabs, func(s *session, _ string) bool { return s.hasEnded() })
+	maps.DeleteFunc(k.removing, func(s *session, _ *call) bool { return s.hasEnded() })
 	if err == nil {
 		k.tabs[tab] = made.ID
 		for _, held := range k.credentials {
@@ -86,6 +90,9 @@ func (k *keyring) hear(t target, method string, raw wire.Raw) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	changed := wire.Lenient[credential](raw)
+	if own := k.removing[t.session]; deleted && own != nil && !own.Finished() {
+		return
+	}
 	if deleted {
 		delete(k.credentials, changed.ID)
 	} else {
@@ -98,7 +105,7 @@ func (k *keyring) hear(t target, method string, raw wire.Raw) {
 	}
 	for tab, id := range k.tabs {
 		if tab != t.session && id != "" {
-			tab.send("WebAuthn.removeCredential", params{"authenticatorId": id, "credentialId": changed.ID})
+			k.removing[tab] = tab.send("WebAuthn.removeCredential", params{"authenticatorId": id, "credentialId": changed.ID})
 			if !deleted {
 				tab.send("WebAuthn.addCredential", params{"authenticatorId": id, "credential": changed.whole})
 			}
@@ -108,11 +115,12 @@ func (k *keyring) hear(t target, method string, raw wire.Raw) {
 
 // Passkeys implements [driver.Authenticator].
 func (c *browserContext) Passkeys(context.Context) (passkeys []driver.Passkey, _ error) {
+	asPagesSee := strings.NewReplacer("+", "-", "/", "_", "=", "") // base64url
 	k := &c.keyring
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	for _, held := range k.credentials {
-		passkeys = append(passkeys, driver.Passkey{ID: held.ID, Site: held.Site, User: held.User, SignCount: held.SignCount})
+		passkeys = append(passkeys, driver.Passkey{ID: asPagesSee.Replace(held.ID), Site: held.Site, User: held.User, SignCount: held.SignCount})
 	}
 	return passkeys, nil
 }
