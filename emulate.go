@@ -107,9 +107,12 @@ func (e Emulation) Check() error {
 func (e Emulation) forDriver(version string) driver.Emulation {
 	d, _ := device.Find(e.Device)
 	to := driver.Emulation{
-		Screen: d.Screen, UserAgent: cmp.Or(e.UserAgent, d.UserAgent(version)), Locale: e.Locale, Timezone: e.Timezone,
+		Screen: d.Screen, UserAgent: e.UserAgent, Locale: e.Locale, Timezone: e.Timezone,
 		ColorScheme: e.ColorScheme, ReducedMotion: e.ReducedMotion, Position: (*driver.Position)(e.Position),
 		Offline: e.Offline != nil && *e.Offline, Permissions: slices.Clone(e.Permissions),
+	}
+	if e.UserAgent == "" {
+		to.UserAgent, to.Platform, to.Android = d.Identity(version)
 	}
 	to.Screen.Size = cmp.Or(driver.Size(e.Viewport), d.Screen.Size)
 	if e.Position != nil {

@@ -1,6 +1,7 @@
 package conformance_test
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
 	"time"
@@ -60,6 +61,33 @@ func TestADeviceCanStillBeClicked(t *testing.T) {
 	b.is(`matchMedia('(prefers-color-scheme: dark) and (prefers-reduced-motion: reduce) and (pointer: coarse)').matches`, "true")
 	b.ok(b.SetViewport(b.ctx, drover.Viewport{Width: 500, Height: 500}))
 	b.is("devicePixelRatio", "3")
+}
+
+func TestEmulationChangesOnlyWhatItNames(t *testing.T) {
+	needs(t, "media-emulation")
+	t.Parallel()
+	b := blank(t)
+	c := b.Context()
+	b.site.HandleFunc("/hints", func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, r.Header.Get("Sec-CH-UA-Mobile"))
+	})
+	const told = `[matchMedia('(hover: hover)').matches, navigator.userAgentData.mobile, navigator.userAgentData.platform == 'Android', await (await fetch('/hints')).text()]`
+	const desktop = `[true,false,false,"?0"]`
+	page := b.site.Add("/", "Hello")
+	after := func(err error, script, want string) {
+		t.Helper()
+		b.ok(err)
+		_, err = b.Go(b.ctx, page)
+		b.ok(err)
+		b.is(script, want)
+	}
+	after(c.Emulate(b.ctx, drover.Emulation{Viewport: drover.Viewport{Width: 900, Height: 700}, Locale: "de-DE"}), told, desktop)
+	after(c.Emulate(b.ctx, drover.Emulation{Device: "Pixel 8"}), told, `[false,true,true,"?1"]`)
+	after(c.Emulate(b.ctx, drover.Emulation{Device: "iPad"}), `navigator.platform`, `"iPad"`)
+	b.ok(c.ResetEmulation(b.ctx))
+	var err error
+	b.Page, err = c.NewPage(b.ctx)
+	after(err, told, desktop)
 }
 
 func TestTheClockStopsAdvancesAndResumes(t *testing.T) {

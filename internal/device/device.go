@@ -54,10 +54,15 @@ func Find(name string) (Device, bool) {
 	return Device{}, false
 }
 
-// UserAgent returns what the device calls itself in a browser such as "Chrome/140.0", or "" to keep the browser's own.
-func (d Device) UserAgent(product string) string {
+// Identity returns what the device calls itself in a browser such as "Chrome/140.0". A desktop keeps the browser's own, and has none.
+func (d Device) Identity(product string) (userAgent, platform string, android driver.Android) {
 	if d.agent == "" {
-		return ""
+		return "", "", android
 	}
-	return "Mozilla/5.0 " + strings.Replace(d.agent, "VERSION", product[strings.Index(product, "/")+1:], 1)
+	version := product[strings.Index(product, "/")+1:]
+	platform = d.agent[1:strings.Index(d.agent, ";")]
+	if platform == "Linux" {
+		platform, android = "Linux armv81", driver.Android{Model: d.Name, Chrome: version}
+	}
+	return "Mozilla/5.0 " + strings.Replace(d.agent, "VERSION", version, 1), platform, android
 }

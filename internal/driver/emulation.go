@@ -6,6 +6,9 @@ import "context"
 type Emulation struct {
 	Screen                      Screen
 	UserAgent, Locale, Timezone string
+	// Platform is navigator.platform, and Android what client hints tell of a phone that has them.
+	Platform string
+	Android  Android
 	// ColorScheme and ReducedMotion are values of those media features.
 	ColorScheme, ReducedMotion string
 	Position                   *Position
@@ -27,6 +30,9 @@ type Screen struct {
 	// Mobile adds touch, and honours the page's viewport tag.
 	Mobile bool
 }
+
+// Android is a phone's model, and the version of the Chrome on it.
+type Android struct{ Model, Chrome string }
 
 // Position is in degrees.
 type Position struct{ Latitude, Longitude float64 }

@@ -53,16 +53,19 @@ func (c *browserContext) Emulate(ctx context.Context, to driver.Emulation) error
 		if !t.isTab() {
 			return nil
 		}
-		return []*call{
-			t.send("Emulation.setDeviceMetricsOverride", c.metrics(cmp.Or(to.Screen.Size, c.options.Viewport))),
-			t.send("Emulation.setTouchEmulationEnabled", params{"enabled": to.Screen.Mobile}),
-		}
+		return []*call{t.send("Emulation.setDeviceMetricsOverride", c.metrics(cmp.Or(to.Screen.Size, c.options.Viewport)))}
 	})
-	if to.UserAgent != was.UserAgent || to.Locale != was.Locale {
-		agent, err := c.userAgent(ctx, to)
-		errs = append(errs, err)
-		aspect("agent", err == nil, func(t target) []*call { return []*call{t.send("Network.setUserAgentOverride", agent)} })
-	}
+	// Turning touch off takes a headless tab's mouse from its media queries, so only the tabs that had touch are told, and later ones are not.
+	aspect("touch", to.Screen.Mobile != was.Screen.Mobile, func(t target) []*call {
+		if !t.isTab() {
+			return nil
+		}
+		return []*call{t.send("Emulation.setTouchEmulationEnabled", params{"enabled": to.Screen.Mobile})}
+	})
+	aspect("touch", was.Screen.Mobile && !to.Screen.Mobile, nil)
+	aspect("agent", to.UserAgent != was.UserAgent || to.Locale != was.Locale || to.Android != was.Android, func(t target) []*call {
+		return []*call{t.send("Network.setUserAgentOverride", agentOverride(to))}
+	})
 	aspect("locale", to.Locale != was.Locale, inProcesses("Emulation.setLocaleOverride", params{"locale": to.Locale}))
 	aspect("timezone", to.Timezone != was.Timezone, inProcesses("Emulation.setTimezoneOverride", params{"timezoneId": to.Timezone}))
 	aspect("media", to.ColorScheme != was.ColorScheme || to.ReducedMotion != was.ReducedMotion, inDocuments("Emulation.setEmulatedMedia", params{"features": []params{
@@ -80,21 +83,25 @@ func (c *browserContext) Emulate(ctx context.Context, to driver.Emulation) error
 	return cmp.Or(errs...)
 }
 
-func (c *browserContext) userAgent(ctx context.Context, e driver.Emulation) (params, error) {
-	agent := params{"userAgent": e.UserAgent}
-	if e.Locale == "" {
-		return agent, nil
-	}
-	agent["acceptLanguage"] = e.Locale
+// agentOverride leaves the browser its own user agent and client hints unless the emulation names one.
+func agentOverride(e driver.Emulation) params {
+	agent := params{"userAgent": e.UserAgent, "platform": e.Platform}
 	if language, _, regional := strings.Cut(e.Locale, "-"); regional {
 		agent["acceptLanguage"] = e.Locale + "," + language
+	} else if e.Locale != "" {
+		agent["acceptLanguage"] = e.Locale
 	}
-	var own struct {
-		UserAgent string `json:"userAgent"`
+	if phone := e.Android; phone.Model != "" {
+		brands := func(version string) []params {
+			return []params{{"brand": "Chromium", "version": version}, {"brand": "Google Chrome", "version": version}}
+		}
+		major, _, _ := strings.Cut(phone.Chrome, ".")
+		agent["userAgentMetadata"] = params{
+			"brands": brands(major), "fullVersionList": brands(phone.Chrome),
+			"platform": "Android", "platformVersion": "14.0.0", "architecture": "", "model": phone.Model, "mobile": true,
+		}
 	}
-	err := c.browser.root.do(ctx, "Browser.getVersion", nil, &own)
-	agent["userAgent"] = cmp.Or(e.UserAgent, own.UserAgent)
-	return agent, err
+	return agent
 }
 
 func (c *browserContext) grant(ctx context.Context, names []string) error {
