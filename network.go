@@ -63,6 +63,7 @@ type Response struct {
 
 // Message is one of a WebSocket or an event stream.
 type Message struct {
+	// Time is zero in a stream that a script reads through fetch or XHR.
 	Time         time.Time
 	Sent, Binary bool
 	// Event is the name that an event stream gave it.

@@ -103,8 +103,17 @@ func (r Request) excerpt(text string) string {
 }
 
 // Request returns one request with its bodies and messages. Credentials are masked unless revealed.
-func (c *Context) Request(ctx context.Context, id int, options ...ReadOption) (found Request, err error) {
-	if err := c.recording(ctx, "net show"); err != nil {
+func (c *Context) Request(ctx context.Context, id int, options ...ReadOption) (Request, error) {
+	e, err := c.exchange(ctx, "net show", id)
+	if err != nil {
+		return Request{}, err
+	}
+	return c.shown(options)(&e), nil
+}
+
+// exchange returns a copy of one exchange, with its bodies.
+func (c *Context) exchange(ctx context.Context, name string, id int) (found traffic.Exchange, err error) {
+	if err := c.recording(ctx, name); err != nil {
 		return found, err
 	}
 	held := c.exchanges(id - 1)
@@ -114,21 +123,27 @@ func (c *Context) Request(ctx context.Context, id int, options ...ReadOption) (f
 		}
 		return found, Errorf(NoMatch, "the session has made no request %d", id).WithHint("`net list` gives the ids")
 	}
-	show := c.shown(options)
-	c.readBodies(ctx, held[:1], func(e *traffic.Exchange) { found = show(e) })
-	return found, explain("net show", ctx.Err())
+	c.readBodies(ctx, held[:1], func(e *traffic.Exchange) { found = *e })
+	return found, explain(name, ctx.Err())
 }
 
-// Messages is [Context.Request] for a WebSocket or an event stream, and fails for any other request.
+// Messages is [Context.Request] for a WebSocket or an event stream, also one that a script reads through fetch. It fails for any other request.
 func (c *Context) Messages(ctx context.Context, id int, options ...ReadOption) (Request, error) {
 	if _, ok := c.driver.(driver.StreamReporter); !ok {
 		return Request{}, explain("net frames", chromiumOnly("report the messages of sockets and streams"))
 	}
-	r, err := c.Request(ctx, id, options...)
-	if err == nil && r.Type != "websocket" && r.Type != "eventsource" {
-		err = Errorf(InvalidArgument, "request %d is of the type %s, not a WebSocket or an EventSource", id, r.Type).WithHint("`net show %d` has its body", id)
+	e, err := c.exchange(ctx, "net frames", id)
+	switch kind := e.Request.Type; {
+	case err != nil:
+		return Request{}, err
+	case e.IsFetchedStream() && !e.HasBody && (e.Size > 0 || !e.Ended.IsZero()):
+		return Request{}, Errorf(StateInvalid, "net frames: stream %d cannot be read: %s", id, newRequest(&e).Response.BodyMissing).WithHint("have the page open it again")
+	case e.IsFetchedStream():
+		e.PartEvents()
+	case kind != "websocket" && kind != "eventsource":
+		return Request{}, Errorf(InvalidArgument, "request %d is of the type %s, not a WebSocket or an event stream", id, kind).WithHint("`net show %d` has its body", id)
 	}
-	return r, err
+	return c.shown(options)(&e), nil
 }
 
 // Calls loads an address in a new tab, listens for the time of tail more, closes the tab, and returns the requests that it made

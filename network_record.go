@@ -201,6 +201,8 @@ func (c *Context) readBody(ctx context.Context, e *traffic.Exchange) {
 		e.HasBody = true // and it is empty
 	case e.Size > traffic.MaxBody:
 		e.NoBody = tooLarge
+	case e.IsFetchedStream() && (e.Ended.IsZero() || e.Failure != "") && c.readSoFar(ctx, e):
+		changed = !e.Ended.IsZero()
 	case e.Ended.IsZero() && !e.Response.OnDemand:
 	default:
 		body, err := reader.ResponseBody(ctx, e.Request.ID)
@@ -216,6 +218,15 @@ func (c *Context) readBody(ctx context.Context, e *traffic.Exchange) {
 			c.network.changed(c.network.record.Get(e.ID))
 		})
 	}
+}
+
+// readSoFar takes what has arrived of a stream for its body, and reports whether there was any.
+func (c *Context) readSoFar(ctx context.Context, e *traffic.Exchange) bool {
+	if streams, ok := c.driver.(driver.StreamReporter); ok {
+		e.Body, _ = streams.ResponseSoFar(ctx, e.Request.ID) // without it the body is reported as missing
+		e.HasBody = len(e.Body) > 0
+	}
+	return e.HasBody
 }
 
 // exchanges copies the record from after an id on.

@@ -157,6 +157,37 @@ func TestMessagesOfSocketsAndStreams(t *testing.T) {
 	b.fails(err, drover.InvalidArgument, "not a WebSocket")
 }
 
+func TestAnEventStreamThatIsReadThroughFetch(t *testing.T) {
+	testbed.Needs(t, "socket-frames")
+	b := open(t, ``)
+	b.site.HandleFunc("/chat", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/event-stream; charset=utf-8")
+		fmt.Fprint(w, ": hi\r\n\r\nevent: delta\r\ndata: {\"say\":\"héllo\",\"token\":\"planted\"}\r\n\r\ndata: a\ndata: b\n\ndata: unfinished")
+		if w.(http.Flusher).Flush(); r.URL.RawQuery != "ended" {
+			<-r.Context().Done()
+		}
+	})
+	for _, fate := range []string{"open", "aborted", "ended"} {
+		b.is(`const fate = '`+fate+`', stop = new AbortController(), reader = window.kept = (await fetch('/chat?' + fate, {method: 'POST', signal: stop.signal})).body.getReader()
+			for (let text = ''; !text.endsWith('unfinished');) text += new TextDecoder().decode((await reader.read()).value)
+			if (fate == 'aborted') stop.abort(); else if (fate == 'ended') await reader.read(); 1`, "1")
+		found := b.requests(drover.RequestFilter{Match: regexp.MustCompile(fate), Grep: "héllo"})
+		if len(found) != 1 {
+			t.Fatalf("%s: found %+v", fate, found)
+		}
+		r, err := b.Context().Messages(b.ctx, found[0].ID)
+		b.ok(err)
+		seen := ""
+		for _, m := range r.Messages {
+			seen += fmt.Sprintf("%s=%s;", m.Event, m.Data)
+		}
+		if want := "delta={\"say\":\"héllo\",\"token\":\"[secret]\"};message=a\nb;"; seen != want {
+			t.Errorf("%s: got %q, want %q", fate, seen, want)
+		}
+		b.lacks(string(r.Response.Body), "planted")
+	}
+}
+
 func TestFetchAndReplayUseTheSessionsLogin(t *testing.T) {
 	testbed.Needs(t, "network", "cookies")
 	b := open(t, `<script>document.cookie = 'who=ada'; document.cookie = 'elsewhere=1; path=/admin'</script>`)

@@ -148,7 +148,7 @@ func showCalls(requests []drover.Request) *Result {
 
 type messageRow struct {
 	// Ms counts from the start of the request.
-	Ms        int64  `json:"ms"`
+	Ms        *int64 `json:"ms,omitempty"`
 	Direction string `json:"direction"`
 	Event     string `json:"event,omitempty"`
 	Data      string `json:"data"`
@@ -158,15 +158,22 @@ type messageRow struct {
 }
 
 func (m messageRow) String() string {
-	return fmt.Sprintf("%d ms %s%s%s %s%s", m.Ms, m.Direction, wordsIf(m.Event != "", " %s", m.Event), wordsIf(m.Encoding != "", " (base64)"), m.Data, wordsIf(m.Bytes > 0, " (%d B)", m.Bytes))
+	when := ""
+	if m.Ms != nil {
+		when = fmt.Sprintf("%d ms ", *m.Ms)
+	}
+	return fmt.Sprintf("%s%s%s%s %s%s", when, m.Direction, wordsIf(m.Event != "", " %s", m.Event), wordsIf(m.Encoding != "", " (base64)"), m.Data, wordsIf(m.Bytes > 0, " (%d B)", m.Bytes))
 }
 
 func showMessages(request drover.Request, a *netFramesArgs) *Result {
 	var rows []messageRow
 	for _, m := range request.Messages {
-		row := messageRow{Ms: m.Time.Sub(request.Started).Milliseconds(), Direction: cmp.Or(wordsIf(m.Sent, "sent"), "received"), Event: m.Event, Data: string(m.Data)}
+		row := messageRow{Direction: cmp.Or(wordsIf(m.Sent, "sent"), "received"), Event: m.Event, Data: string(m.Data)}
 		if !strings.Contains(row.Data, a.Contains) {
 			continue
+		}
+		if !m.Time.IsZero() {
+			row.Ms = new(m.Time.Sub(request.Started).Milliseconds())
 		}
 		if m.Binary {
 			row.Data, row.Encoding = base64.StdEncoding.EncodeToString(m.Data), "base64"

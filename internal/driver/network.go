@@ -77,7 +77,10 @@ type BodyReader interface {
 }
 
 // StreamReporter is a [Context] that delivers [StreamMessage] events.
-type StreamReporter interface{ ReportsStreams() }
+type StreamReporter interface {
+	// ResponseSoFar returns what has arrived of a body that is still open, or was cut off.
+	ResponseSoFar(ctx context.Context, id string) ([]byte, error)
+}
 
 // Interceptor is a [Context] that can hold requests before they are sent.
 type Interceptor interface {

@@ -237,7 +237,7 @@ func (r *Record) Note(event driver.Event) {
 		}
 	case driver.StreamMessage:
 		if e := r.Latest(v.ID); e != nil {
-			r.addMessage(e, v)
+			r.grow(e, e.addMessage(newMessage(v, time.Now())))
 		}
 	}
 }
@@ -264,21 +264,6 @@ func (r *Record) Keep(read *Exchange) {
 		e.Body, e.HasBody, e.Size = read.Body, true, len(read.Body)
 	}
 	r.grow(e, len(e.Request.Body)+len(e.Body)-before)
-}
-
-func (r *Record) addMessage(e *Exchange, message driver.StreamMessage) {
-	kept := Message{StreamMessage: message, Time: time.Now(), Size: len(message.Data)}
-	if kept.Size > MaxMessage {
-		kept.Data = slices.Clone(kept.Data[:MaxMessage])
-	}
-	added := len(kept.Data)
-	if len(e.Messages) == MaxMessages {
-		added -= len(e.Messages[0].Data)
-		e.Messages[0] = Message{}
-		e.Messages, e.Dropped = e.Messages[1:], e.Dropped+1
-	}
-	e.Messages = append(e.Messages, kept)
-	r.grow(e, added)
 }
 
 // grow counts bytes against the bound. To make room the oldest bodies go first, and then whole exchanges.

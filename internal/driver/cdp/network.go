@@ -226,5 +226,11 @@ func (c *browserContext) ResponseBody(ctx context.Context, id string) ([]byte, e
 	return c.body(ctx, "Network.getResponseBody", id)
 }
 
-// ReportsStreams implements [driver.StreamReporter].
-func (c *browserContext) ReportsStreams() {}
+// ResponseSoFar implements [driver.StreamReporter].
+func (c *browserContext) ResponseSoFar(ctx context.Context, id string) ([]byte, error) {
+	var got struct {
+		Data []byte `json:"bufferedData"`
+	}
+	err := c.owners.do(ctx, "Network.streamResourceContent", id, &got)
+	return got.Data, err
+}
