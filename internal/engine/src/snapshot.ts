@@ -1,6 +1,6 @@
 // Chooses what a snapshot shows of one document, within its budgets.
 import { box, closest, contains, elementAt, isElement, isFrame, matches, rootOf, select } from "./dom.ts";
-import { brief } from "./describe.ts";
+import { brief, ownText } from "./describe.ts";
 import { type Line, lineOf, tellApart } from "./lines.ts";
 import { type Item, outline } from "./outline.ts";
 import { type Packed, packed } from "./pack.ts";
@@ -44,6 +44,7 @@ export interface Snapshot {
 const shortText = 140;
 const textBudget = 20;
 const statusBudget = 10;
+const manyCells = 30;
 // Up to this many elements, reading the whole page costs a few milliseconds.
 const largePage = 2500;
 // Up to this many, a survey saves less than it costs.
@@ -94,9 +95,16 @@ function* expanded(items: Item[]): Generator<Item> {
   }
 }
 
+/** Moves the cells of a chart or a calendar, when they are many and have no words, behind the controls that they would crowd out. */
+function cellsLast(items: Item[]): Item[] {
+  const clickables = items.filter((item) => item.role === "clickable");
+  const cells = new Set(clickables.length > manyCells ? clickables.filter((item) => !item.row && !hasWords(ownText(item.el))) : []);
+  return cells.size > manyCells ? [...items.filter((item) => !cells.has(item)), ...cells] : items;
+}
+
 /** What is on screen, then what follows it, then the top of the page. */
 function* byImportance(items: Item[], onScreen: Item[]): Generator<Item> {
-  yield* onScreen;
+  yield* cellsLast(onScreen);
   const taken = new Set(onScreen);
   // The middle one, because bars that are fixed to the screen come first or last in the page.
   const pivot = scrollY > 0 || items.some((item) => item.role === "scrollable") ? Math.max(0, items.indexOf(onScreen[onScreen.length >> 1]!)) : 0;
