@@ -2,6 +2,7 @@ package drover
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -151,7 +152,11 @@ func (p *Page) ExpectURL(ctx context.Context, want Expected) error {
 			if err != nil {
 				return err
 			}
-			return want.compare(address, verbatim, secret.URL)
+			err = want.compare(address, verbatim, secret.URL)
+			if failure, ok := errors.AsType[*Error](err); ok && !want.part && !strings.Contains(want.text, ":/") && strings.Contains(address, want.text) {
+				return failure.WithHint("give the whole address, or a part of it with --contains")
+			}
+			return err
 		})
 	})
 }

@@ -181,6 +181,8 @@ func TestHistoryWithinADocument(t *testing.T) {
 	_, err := b.Back(b.ctx)
 	b.ok(err)
 	b.ok(b.ExpectURL(b.ctx, drover.Exactly(b.site.Base+"/")))
+	quick := drover.WithSettings(b.ctx, drover.Settings{Timeout: time.Second})
+	b.has(b.fails(b.ExpectURL(quick, drover.Exactly("/")), drover.ExpectMismatch).Hint, "--contains")
 }
 
 func TestNetworkIdle(t *testing.T) {
