@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/url"
+	"strconv"
 	"time"
 
 	"github.com/drover-browser/drover/internal/har"
@@ -46,6 +47,12 @@ func harEntry(r Request) har.Entry {
 		},
 	}
 	entry.Time, entry.Response.Content.Comment = entry.Timings.Wait+entry.Timings.Receive, r.Response.BodyMissing
+	// The size on the wire is known only where it is announced, or the body came as it is.
+	if length, err := strconv.Atoi(r.Response.Header.Get("Content-Length")); err == nil && r.Response.Size > 0 {
+		entry.Response.BodySize = length
+	} else if r.Response.Header.Get("Content-Encoding") == "" && r.Response.Size > 0 {
+		entry.Response.BodySize = r.Response.Size
+	}
 	if len(r.Body) > 0 {
 		entry.Request.PostData = new(har.NewContent(r.Header.Get("Content-Type"), r.Body))
 	}

@@ -33,6 +33,10 @@ func TestPlaywrightReplaysAHAR(t *testing.T) {
 	b.ok(err)
 	b.ok(file.Close())
 
+	written, err := os.ReadFile(file.Name())
+	b.ok(err)
+	b.has(string(written), `"bodySize":3,`)
+
 	// Whatever the file does not answer is aborted, and so never reaches the site.
 	var got string
 	b.ok(testbed.Playwright(b.ctx, &got, `
