@@ -26,6 +26,7 @@ import (
 	"github.com/drover-browser/drover"
 	"github.com/drover-browser/drover/internal/postmortem"
 	"github.com/drover-browser/drover/internal/project"
+	"github.com/drover-browser/drover/internal/secret"
 )
 
 // DefaultTimeout is how long the calls made with [Context] wait, unless $DROVER_TIMEOUT says otherwise.
@@ -127,7 +128,7 @@ func NewContext(t testing.TB, options drover.ContextOptions) *drover.Context {
 			if pages := c.Pages(); len(pages) > 0 {
 				newest = pages[len(pages)-1]
 			}
-			t.Log("evidence:\n" + strings.Join(watch.Failed(ctx, newest).Lines(), "\n"))
+			t.Log("evidence:\n" + strings.Join(watch.Failed(ctx, newest, &secret.Known{}).Lines(), "\n"))
 		}
 		err := c.Close(ctx)
 		if !failed {

@@ -178,7 +178,8 @@ func (h *Host) runTest(ctx context.Context, a *testArgs, test int, options Optio
 			return err
 		}
 		if failed := h.RunSteps(ctx, s, steps, &options, func(StepReport) {}); failed != nil && ctx.Err() == nil {
-			report = suite.Report{Status: suite.Failed, Line: failed.Line, Error: withoutVariables(failed.Error, steps), Evidence: watch.Failed(ctx, s.Active())}
+			known := variablesOf(steps)
+			report = suite.Report{Status: suite.Failed, Line: failed.Line, Error: maskedError(failed.Error, known), Evidence: watch.Failed(ctx, s.Active(), known)}
 		}
 		return nil
 	})
@@ -194,14 +195,18 @@ func (h *Host) runTest(ctx context.Context, a *testArgs, test int, options Optio
 	return report
 }
 
-// withoutVariables masks what a script took from its environment, since reports end up in shared logs.
-func withoutVariables(e *drover.Error, steps []*Invocation) *drover.Error {
-	var known secret.Known
+// variablesOf returns what a script took from its environment, to be masked since reports end up in shared logs.
+func variablesOf(steps []*Invocation) *secret.Known {
+	known := &secret.Known{}
 	for _, step := range steps {
 		for value := range maps.Values(step.Variables) {
 			known.Add(value)
 		}
 	}
+	return known
+}
+
+func maskedError(e *drover.Error, known *secret.Known) *drover.Error {
 	masked := &drover.Error{Code: e.Code, Message: known.Mask(e.Message), Hint: known.Mask(e.Hint)}
 	for key, value := range e.Detail {
 		if text, ok := value.(string); ok {

@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/drover-browser/drover"
 	"github.com/drover-browser/drover/internal/files"
+	"github.com/drover-browser/drover/internal/secret"
 )
 
 // Dir is the folder, in a project's data folder, with one folder for each failed test.
@@ -21,6 +23,8 @@ const Dir = "test-results"
 
 // Evidence is the paths of what was kept.
 type Evidence struct {
+	// Clues are lines on the page at the end, and on what last went wrong.
+	Clues []string `json:"clues,omitempty"`
 	Screenshot string `json:"screenshot,omitempty"`
 	Snapshot   string `json:"snapshot,omitempty"`
 	Trace      string `json:"trace,omitempty"`
@@ -29,7 +33,8 @@ type Evidence struct {
 }
 
 // Lines names each piece on a line.
-func (e Evidence) Lines() (lines []string) {
+func (e Evidence) Lines() []string {
+	lines := slices.Clone(e.Clues)
 	for _, piece := range [][2]string{{"screenshot", e.Screenshot}, {"snapshot", e.Snapshot}, {"trace", e.Trace}, {"not kept", e.Missing}} {
 		if piece[1] != "" {
 			lines = append(lines, piece[0]+": "+piece[1])
@@ -79,8 +84,8 @@ func (w *Watch) Passed() error { return errors.Join(os.RemoveAll(w.scratch), os.
 // A page that hangs must not hold up the report for long.
 const patience = 10 * time.Second
 
-// Failed keeps the evidence. page may be nil.
-func (w *Watch) Failed(ctx context.Context, page *drover.Page) (kept Evidence) {
+// Failed keeps the evidence. page may be nil. The clues do not show the given secrets, nor those that the context knows.
+func (w *Watch) Failed(ctx context.Context, page *drover.Page, secrets *secret.Known) (kept Evidence) {
 	ctx = drover.WithSettings(context.WithoutCancel(ctx), drover.Settings{Timeout: patience})
 	failures := []error{os.RemoveAll(w.dir)}
 	save := func(name string, data []byte, err error) string {
@@ -103,6 +108,7 @@ func (w *Watch) Failed(ctx context.Context, page *drover.Page) (kept Evidence) {
 		kept.Screenshot = save("screenshot.png", png, err)
 		taken, err := page.Snapshot(ctx, drover.SnapshotOptions{All: true, MaxNodes: 2000})
 		kept.Snapshot = save("snapshot.txt", []byte(taken.Text+"\n"), err)
+		kept.Clues = clues(ctx, page.Context(), taken.Text, secrets.Mask)
 	}
 	if w.traced != nil {
 		trace, err := w.traced.StopTrace(ctx)
