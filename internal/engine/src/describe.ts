@@ -49,7 +49,7 @@ function textBeside(el: Element, holder: Element, own: string): string {
 /** The heading or text that comes last before a child of a long container. */
 function textBefore(child: Element, own: string): string {
   // What comes before a row is another row.
-  if (matches(child, "li, tr, article, [role=listitem], [role=row]")) return "";
+  if (isRow(child) || matches(child, "article")) return "";
   let node: Node | null = child;
   for (let steps = 0; steps < 4 && (node = node.previousSibling); steps++) {
     if (isElement(node) && ((controlRoles.has(roleOf(node)) && roleOf(node) !== "link") || select(node, "button, input, select, textarea").length)) return "";
@@ -58,6 +58,8 @@ function textBefore(child: Element, own: string): string {
   }
   return "";
 }
+
+const isRow = (el: Element): boolean => matches(el, "li, tr, [role=listitem], [role=row]");
 
 const isMenu = (el: Element): boolean => childCount(el) > 3 && matches(el, ":has(> :nth-child(4 of a))");
 
@@ -74,7 +76,10 @@ export function contextOf(el: Element, own: string, shared: (up: Element) => boo
     if (matches(up, "nav, [role=navigation], [role=toolbar], [role=menubar]") || isMenu(up)) return cut(clean(attr(up, "aria-label") ?? ""), maxContext);
     if (shared(up) || up === document.body || childCount(up) > 50) return cut(textBefore(child, own), maxContext);
     const given = clean(attr(up, "aria-label") ?? "");
-    const text = textBeside(el, up, own) || (given === own ? "" : given);
+    const beside = textBeside(el, up, own);
+    // Beside a row without words are other rows, whose words would be taken for its own.
+    if (beside && isRow(child)) return given === own ? "" : cut(given, maxContext);
+    const text = beside || (given === own ? "" : given);
     if (text) return cut(text, maxContext);
   }
   return "";
