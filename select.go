@@ -22,6 +22,8 @@ type widget struct {
 	open bool
 	// filter is the field that was typed in, with the text that it had.
 	filter filterField
+	// recorded is set for a kind that may act on a choice only when its list closes.
+	recorded bool
 }
 
 type filterField struct {
@@ -61,8 +63,35 @@ func (op *operation) choose(l Locator, values []string) error {
 		}
 		chosen = append(chosen, taken)
 	}
+	if custom.recorded && op.life.Err() == nil {
+		if err := op.finishChoosing(custom); err != nil {
+			return err
+		}
+	}
 	op.outcome.Field = &FieldValue{Value: strings.Join(chosen, ",")}
 	return nil
+}
+
+// A list that closes by itself after a choice gets this long to fade.
+const closingPatience = 400 * time.Millisecond
+
+// finishChoosing closes a list that stays open for more choices, with one click on its widget.
+func (op *operation) finishChoosing(w *widget) error {
+	start, clicked := time.Now(), false
+	return op.retry(func() error {
+		var open bool
+		if err := op.callIn(w.doc, "showsOptions", args{"id": w.id}, &open); err != nil || !open {
+			return ignoreLeaving(err)
+		}
+		if !clicked && time.Since(start) >= min(closingPatience, op.settings.Timeout/3) {
+			clicked = true
+			if err := op.click(op.page.at(w.element), clickOptions{presses: 1}); err != nil {
+				return err
+			}
+		}
+		return Errorf(NotApplied, "the option is chosen, but its list stays open, and the page may wait for that to close").
+			WithHint("click beside the list, with --observe delta").forNow()
+	})
 }
 
 func (op *operation) verifySelected(wanted, got []string) error {
@@ -75,10 +104,11 @@ func (op *operation) verifySelected(wanted, got []string) error {
 }
 
 type option struct {
-	ID     int    `json:"id"`
-	Label  string `json:"label"`
-	Value  string `json:"value"`
-	Chosen bool   `json:"chosen"`
+	ID       int    `json:"id"`
+	Label    string `json:"label"`
+	Value    string `json:"value"`
+	Chosen   bool   `json:"chosen"`
+	Recorded bool   `json:"recorded"`
 }
 
 // A list that shows without the wanted option gets this long to finish loading before its filter is used.
@@ -112,7 +142,7 @@ func (op *operation) chooseIn(w *widget, value string) (string, error) {
 		}
 		return "", err
 	}
-	if op.life.Err() != nil {
+	if w.recorded = found.Recorded; op.life.Err() != nil {
 		return found.Value, nil
 	}
 	return found.Value, op.retry(func() error {

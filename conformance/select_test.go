@@ -83,3 +83,28 @@ func TestOptionsThatShareALabelAreToldApartByValue(t *testing.T) {
 	b := open(t, `<select id=it><option value=uk>York<option value=us>York</select>`)
 	b.has(b.fails(b.Find("#it").Select(b.ctx, "York"), drover.Ambiguous).Hint, `"uk", "us"`)
 }
+
+func TestSelectAmongEntriesWithoutARole(t *testing.T) {
+	t.Parallel()
+	const entries = `<a data-value=1>bug<div>Broken</div></a><a data-value=2>idea<div>New</div></a><a data-value=12>help</a>`
+	b := open(t, `<style>a { display: block }</style><p><button>Before</button></p><input type=hidden id=kept value=12>
+		<div id=it role=combobox aria-controls=list><b>Labels</b><div id=list role=listbox hidden style="position:absolute">`+entries+`</div></div>
+		<div id=mute role=combobox style="margin-top:200px">Mute<div role=listbox>`+entries+`</div></div>
+		<script>var saved = [], deaf = false, stuck = false
+		it.onclick = ({target}) => {
+			const value = target.closest('a')?.dataset.value, all = new Set(kept.value.split(','))
+			if (value && !deaf) kept.value = [...all.delete(value) ? all : all.add(value)]
+			else if (!value && (list.hidden = !list.hidden && !stuck)) saved.push(kept.value)
+		}</script>`)
+	it := b.Find("#it")
+	b.ok(it.Select(b.ctx, "bug", "help"))
+	b.is("[saved, list.hidden]", `[["12,1"],true]`)
+	b.ok(it.Select(b.ctx, "bug"))
+	b.is("kept.value", `"12,1"`)
+	b.fails(b.Find("#mute").Select(b.brief, "bug"), drover.NoMatch, "it has none")
+	b.is("deaf = true", "true")
+	b.fails(it.Select(b.brief, "idea"), drover.NotApplied, "was clicked")
+	b.is("deaf = false, stuck = true", "true")
+	b.fails(it.Select(b.brief, "idea"), drover.NotApplied, "stays open")
+	b.fails(it.Select(b.brief, "nope"), drover.NoMatch, `"help"`)
+}

@@ -12,7 +12,7 @@ import { legibleSecrets } from "./legible.ts";
 import { insertText } from "./insert.ts";
 import { endPass } from "./memo.ts";
 import { scrollEnd } from "./motion.ts";
-import { choose, filterField, holds, isOpen, option } from "./options.ts";
+import { choose, filterField, holds, isOpen, option, showsOptions } from "./options.ts";
 import { Problem } from "./problem.ts";
 import { attribute, corners, count, facts, find, frames, html, metrics, pin, showsText, text } from "./reads.ts";
 import { elementOf, markListening, recall } from "./registry.ts";
@@ -48,6 +48,7 @@ const methods: Record<string, (args: never) => unknown> = {
   insertText,
   intoFrame,
   isOpen,
+  showsOptions,
   locators,
   legibleSecrets,
   metrics,

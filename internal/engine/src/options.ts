@@ -21,7 +21,7 @@ const isChooser = (el: Element): boolean =>
   isRadio(el) ||
   matches(el, "[aria-haspopup=listbox], [aria-haspopup=menu], [aria-haspopup=true], fieldset:has(input[type=radio])");
 
-const labelOf = (option: Element): string => (option instanceof HTMLOptionElement ? clean(option.label) : nameOf(option));
+const labelOf = (option: Element): string => (option instanceof HTMLOptionElement ? clean(option.label) : nameOf(option) || clean(renderedText(option)));
 const optionValue = (option: Element): string | null => (option instanceof HTMLOptionElement ? option.value : (attr(option, "data-value") ?? attr(option, "value")));
 
 /** By value, else by label, else by the label's first line, as options with a description have it. */
@@ -95,16 +95,34 @@ export function choose(request: Target & Arming & { values: string[] }): Choice 
 
 export const selectedValues = (el: HTMLSelectElement): string[] => [...el.selectedOptions].map((option) => option.value);
 
-function optionsOf(widget: Element): Element[] {
-  if (isRadio(widget)) return selectDeep(widget.form ?? document, "input[type=radio]").filter((radio) => attr(radio, "name") === widget.name);
+/** What fits a selector in a widget and in the lists that it points at. */
+function entriesOf(widget: Element, css: string): Element[] {
   const owners = [widget, ...select(widget, "[aria-controls], [aria-owns]")];
   const lists = [widget, ...owners.flatMap((owner) => [...referenced(owner, "aria-controls"), ...referenced(owner, "aria-owns")])];
+  return [...new Set(lists.flatMap((list) => selectDeep(list, css)))];
+}
+
+/**
+ * The hidden field in or just before a widget whose entries have a `data-value` and no role, as Fomantic UI's have.
+ * Such entries tell no state, and a click may undo a choice, so they are options only where this field tells what is chosen.
+ */
+function recordOf(widget: Element): HTMLInputElement | undefined {
+  const fields = [widget.previousElementSibling, ...select(widget, "input")].filter((el): el is HTMLInputElement => el instanceof HTMLInputElement && el.type === "hidden");
+  return fields.length === 1 && !entriesOf(widget, optionCSS).length && entriesOf(widget, "[data-value]").length ? fields[0] : undefined;
+}
+
+const isRecorded = (record: HTMLInputElement, value: string): boolean => record.value === value || record.value.split(",").includes(value);
+
+function optionsOf(widget: Element): Element[] {
+  if (isRadio(widget)) return selectDeep(widget.form ?? document, "input[type=radio]").filter((radio) => attr(radio, "name") === widget.name);
   const shows = (option: Element): boolean => isRendered(option) || isRadio(option);
-  const own = [...new Set(lists.flatMap((list) => selectDeep(list, optionCSS)))];
+  const own = entriesOf(widget, recordOf(widget) ? ":is([role=listbox], [role=menu]) [data-value]" : optionCSS);
   return own.length ? own.filter(shows) : selectDeep(document, optionCSS).filter((option) => isRendered(option) && !strangers.has(option));
 }
 
 export const isOpen = ({ id }: { id: number }): boolean => attr(elementOf(id), "aria-expanded") === "true" || optionsOf(elementOf(id)).length > 0;
+
+export const showsOptions = ({ id }: { id: number }): boolean => optionsOf(elementOf(id)).length > 0;
 
 export interface Found {
   id: number;
@@ -112,6 +130,8 @@ export interface Found {
   value: string;
   /** It is chosen already, and a click would undo that or do nothing. */
   chosen: boolean;
+  /** The widget keeps its choice in a hidden field, and may act on it only when its list closes. */
+  recorded: boolean;
 }
 
 export function option({ id, value }: { id: number; value: string }): Found {
@@ -120,7 +140,10 @@ export function option({ id, value }: { id: number; value: string }): Found {
   try {
     const el = pick(widget, options, value);
     const toggles = closest(el, (up) => attr(up, "aria-multiselectable") === "true") !== null;
-    return { id: idOf(el), label: labelOf(el), value: optionValue(el) ?? labelOf(el), chosen: checkedState(el) === "true" || (toggles && attr(el, "aria-selected") === "true") };
+    const record = recordOf(widget);
+    const taken = optionValue(el) ?? labelOf(el);
+    const chosen = record ? isRecorded(record, taken) : checkedState(el) === "true" || (toggles && attr(el, "aria-selected") === "true");
+    return { id: idOf(el), label: labelOf(el), value: taken, chosen, recorded: record !== undefined };
   } catch (error) {
     // A long list may draw only the options in view, so the next look is further down.
     const pane = closest(options[0] ?? null, (up) => up !== document.body && up !== document.documentElement && isScrollingPane(up, getComputedStyle(up)));
@@ -164,6 +187,8 @@ export function holds(request: { id: number; option: Found; typed: boolean }): {
   const clicked = recall(request.option.id);
   const marked = clicked !== undefined && (checkedState(clicked) === "true" || attr(clicked, "aria-selected") === "true");
   if (!widget) return { ok: marked, shows: "" };
+  const record = recordOf(widget);
+  if (record) return { ok: isRecorded(record, value), shows: cut(shown(widget)[0] ?? "", 80) };
   if (/^(listbox|radiogroup|radio|group)$/.test(roleOf(widget))) {
     const redrawn = clicked && !isConnected(clicked) && optionsOf(widget).some((o) => labelOf(o) === label && (attr(o, "aria-selected") === "true" || checkedState(o) === "true"));
     return { ok: marked || redrawn === true, shows: "" };
