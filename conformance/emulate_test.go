@@ -69,7 +69,7 @@ func TestEmulationChangesOnlyWhatItNames(t *testing.T) {
 	b := blank(t)
 	c := b.Context()
 	b.site.HandleFunc("/hints", func(w http.ResponseWriter, r *http.Request) {
-		fmt.Fprint(w, r.Header.Get("Sec-CH-UA-Mobile"))
+		_, _ = fmt.Fprint(w, r.Header.Get("Sec-CH-UA-Mobile"))
 	})
 	const told = `[matchMedia('(hover: hover)').matches, navigator.userAgentData.mobile, navigator.userAgentData.platform == 'Android', await (await fetch('/hints')).text()]`
 	const desktop = `[true,false,false,"?0"]`

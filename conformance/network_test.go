@@ -162,7 +162,7 @@ func TestAnEventStreamThatIsReadThroughFetch(t *testing.T) {
 	b := open(t, ``)
 	b.site.HandleFunc("/chat", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/event-stream; charset=utf-8")
-		fmt.Fprint(w, ": hi\r\n\r\nevent: delta\r\ndata: {\"say\":\"héllo\",\"token\":\"planted\"}\r\n\r\ndata: a\ndata: b\n\ndata: unfinished")
+		_, _ = fmt.Fprint(w, ": hi\r\n\r\nevent: delta\r\ndata: {\"say\":\"héllo\",\"token\":\"planted\"}\r\n\r\ndata: a\ndata: b\n\ndata: unfinished")
 		if w.(http.Flusher).Flush(); r.URL.RawQuery != "ended" {
 			<-r.Context().Done()
 		}

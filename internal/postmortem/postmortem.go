@@ -24,10 +24,10 @@ const Dir = "test-results"
 // Evidence is the paths of what was kept.
 type Evidence struct {
 	// Clues are lines on the page at the end, and on what last went wrong.
-	Clues []string `json:"clues,omitempty"`
-	Screenshot string `json:"screenshot,omitempty"`
-	Snapshot   string `json:"snapshot,omitempty"`
-	Trace      string `json:"trace,omitempty"`
+	Clues      []string `json:"clues,omitempty"`
+	Screenshot string   `json:"screenshot,omitempty"`
+	Snapshot   string   `json:"snapshot,omitempty"`
+	Trace      string   `json:"trace,omitempty"`
 	// Missing says why one of them is not there.
 	Missing string `json:"missing,omitempty"`
 }
