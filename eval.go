@@ -34,6 +34,9 @@ func (p *Page) Eval(ctx context.Context, script string, arguments ...any) (value
 		if _, err := op.until(op.deadline, func() bool { return !p.main.isNavigating() }); err != nil {
 			return err
 		}
+		if op.settings.Observing {
+			op.widenBaseline()
+		}
 		answer, err := op.evaluate(driver.Script{
 			Source: script, Finish: engine.ResultFunction(), Args: []any{wire.Raw(encoded), MaxEvalResult, script},
 			Simple: func(value json.RawMessage) json.RawMessage {
