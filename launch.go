@@ -44,9 +44,18 @@ func (o LaunchOptions) withEnvironment() LaunchOptions {
 func (o LaunchOptions) find() (launch.Installed, error) {
 	found, err := launch.Find(o.Browser, o.Path, o.Headed)
 	if err != nil {
-		return found, Errorf(BrowserNotFound, "%w", err).WithHint("%s", launch.InstallAdvice(o.Browser, o.Headed))
+		return found, o.notFound(err, o.Headed)
 	}
 	return found, nil
+}
+
+// notFound says how to get the browser, which with full is not the headless shell.
+func (o LaunchOptions) notFound(err error, full bool) *Error {
+	e := Errorf(BrowserNotFound, "%w", err)
+	if o.Path != "" {
+		return e.WithHint(launch.PathAdvice)
+	}
+	return e.WithHint("%s", launch.InstallAdvice(o.Browser, full))
 }
 
 const launchTimeout = 30 * time.Second

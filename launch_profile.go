@@ -15,7 +15,7 @@ import (
 func openProfile(ctx context.Context, options LaunchOptions) (*launch.Profile, launch.Installed, error) {
 	found, err := launch.FindForProfile(options.Browser, options.Path, options.Headed)
 	if err != nil {
-		return nil, found, Errorf(BrowserNotFound, "%w", err).WithHint("%s", launch.InstallAdvice(options.Browser, true))
+		return nil, found, options.notFound(err, true)
 	}
 	dir, err := filepath.Abs(options.Profile)
 	if err != nil {

@@ -31,10 +31,13 @@ func install(ctx context.Context, env *Env, _ *None) (*Result, error) {
 	if err == nil {
 		return NewResult().Add("installed", false).Add("path", found.Path), nil
 	}
+	if wanted.Path != "" {
+		return nil, drover.Errorf(drover.BrowserNotFound, "%w", err).WithHint(launch.PathAdvice)
+	}
 	commands := launch.InstallCommands(wanted.Browser, wanted.Headed)
-	if wanted.Path != "" || len(commands) == 0 {
+	if len(commands) == 0 || !launch.MayInstall() {
 		return nil, drover.Errorf(drover.BrowserNotFound, "%w, and drover cannot install it here", err).
-			WithHint("install it from its maker's site, and mend or unset DROVER_BROWSER_PATH")
+			WithHint("%s", launch.InstallAdvice(wanted.Browser, wanted.Headed))
 	}
 	for _, words := range commands {
 		line := strings.Join(words, " ")

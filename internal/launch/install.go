@@ -8,13 +8,22 @@ import (
 	"strings"
 )
 
+// effectiveUser is replaced in tests.
+var effectiveUser = os.Geteuid
+
+func has(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
+}
+
+// MayInstall reports whether this user has a way to run the [InstallCommands].
+func MayInstall() bool {
+	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" || effectiveUser() == 0 || has("sudo")
+}
+
 // InstallCommands returns the commands that get a browser through this system's package manager,
 // or nothing when it has none that drover knows.
 func InstallCommands(name string, headed bool) [][]string {
-	has := func(program string) bool {
-		_, err := exec.LookPath(program)
-		return err == nil
-	}
 	var commands [][]string
 	cask := map[string]string{"": "google-chrome", "chrome": "google-chrome", "chromium": "chromium", "edge": "microsoft-edge", "firefox": "firefox"}[name]
 	id := map[string]string{"": "Google.Chrome", "chrome": "Google.Chrome", "edge": "Microsoft.Edge", "firefox": "Mozilla.Firefox"}[name]
@@ -45,7 +54,7 @@ func InstallCommands(name string, headed bool) [][]string {
 	case has("apk"):
 		commands = [][]string{{"apk", "add", pkg}}
 	}
-	if os.Geteuid() != 0 {
+	if effectiveUser() != 0 && has("sudo") {
 		for i, command := range commands {
 			commands[i] = append([]string{"sudo"}, command...)
 		}
@@ -59,6 +68,9 @@ func isUbuntu() bool {
 	return strings.Contains(string(release), "\nID=ubuntu")
 }
 
+// PathAdvice is the next step when a path that was given leads to no browser that will do. Installing one would not mend that.
+const PathAdvice = "mend or unset DROVER_BROWSER_PATH"
+
 // InstallAdvice says how to get a browser on this system.
 func InstallAdvice(name string, headed bool) string {
 	var lines []string
@@ -67,6 +79,9 @@ func InstallAdvice(name string, headed bool) string {
 	}
 	if len(lines) == 0 {
 		return "install the browser from its maker's site, or set DROVER_BROWSER_PATH"
+	}
+	if !MayInstall() {
+		return "have root run `" + strings.Join(lines, " && ") + "`, or set DROVER_BROWSER_PATH"
 	}
 	install := "drover install"
 	if name != "" {
