@@ -86,6 +86,9 @@ type identity struct{ hasRefs bool }
 
 // NewContext opens an isolated context. It takes a few milliseconds and shares the browser's processes.
 func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Context, error) {
+	if err := (Emulation{Viewport: options.Viewport}).Check(); err != nil {
+		return nil, explain("open a context", err)
+	}
 	release, err := b.claimProfile()
 	if err != nil {
 		return nil, err

@@ -84,8 +84,8 @@ func (e Emulation) Check() error {
 	switch _, known := device.Find(e.Device); {
 	case e.Device != "" && !known:
 		return invalid("a known device", e.Device, "use one of "+strings.Join(Devices(), ", "))
-	case e.Viewport != Viewport{} && min(e.Viewport.Width, e.Viewport.Height) < 1:
-		return Errorf(InvalidArgument, "a viewport needs a width and a height")
+	case e.Viewport != Viewport{} && e.Viewport.Check() != nil:
+		return e.Viewport.Check()
 	case !fits(`^[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*$`, e.Locale):
 		return invalid("a locale", e.Locale, "write it like de or de-DE")
 	case !fits(`^(light|dark)$`, e.ColorScheme):

@@ -33,6 +33,9 @@ func verbatim(text string) string { return text }
 // compare returns nil if actual is as expected, once both have been through clean. show fits a text for the error.
 func (e Expected) compare(actual string, clean, show func(string) string) error {
 	wanted, got := clean(e.text), clean(actual)
+	if e.part && wanted == "" {
+		return Errorf(InvalidArgument, "the part is blank, and every text holds that").WithHint("give the text to look for")
+	}
 	if got == wanted || (e.part && strings.Contains(got, wanted)) {
 		return nil
 	}
@@ -60,6 +63,9 @@ func (l Locator) ExpectHidden(ctx context.Context) error {
 // ExpectCount polls until there are n matches.
 func (l Locator) ExpectCount(ctx context.Context, n int) error {
 	return l.page.do(ctx, l.named("expect count"), func(op *operation) error {
+		if n < 0 {
+			return Errorf(InvalidArgument, "a count is at least 0, not %d", n)
+		}
 		return op.retry(func() error {
 			got, err := op.facts(l, nil, n == 0)
 			if err != nil || got.Count == n {

@@ -1,6 +1,7 @@
 package drover
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,8 +77,15 @@ type LogFilter struct {
 	FromOldest bool
 }
 
+// Check returns the error for a kind or level that no entry can have, without a browser.
+func (f *LogFilter) Check() error {
+	return cmp.Or(
+		checkChoices("kind", f.Kinds, LogConsole, LogError, LogRequest, LogResponse),
+		checkChoices("level", f.Levels, "debug", "log", "info", "warn", "error"))
+}
+
 func (f *LogFilter) takes(e *journal.Entry) bool {
-	return e.Seq > f.Since && (f.Kinds == nil || slices.Contains(f.Kinds, e.Kind)) && (f.Levels == nil || slices.Contains(f.Levels, e.Level)) &&
+	return e.Seq > f.Since && (len(f.Kinds) == 0 || slices.Contains(f.Kinds, e.Kind)) && (len(f.Levels) == 0 || slices.Contains(f.Levels, e.Level)) &&
 		(f.Tab == "" || f.Tab == e.Tab) && (f.Contains == "" || strings.Contains(strings.ToLower(e.Text+"\n"+e.URL), strings.ToLower(f.Contains)))
 }
 
@@ -110,6 +118,9 @@ func (c *Context) logging(ctx context.Context, name string, since int) (settled 
 
 // Logs lists what the context's tabs, frames and workers have logged, thrown and requested. Credentials are masked unless revealed.
 func (c *Context) Logs(ctx context.Context, filter LogFilter, options ...ReadOption) (logs Logs, err error) {
+	if err := filter.Check(); err != nil {
+		return logs, explain("logs", err)
+	}
 	if logs.Settled, err = c.logging(ctx, "logs", filter.Since); err != nil {
 		return logs, err
 	}
@@ -133,6 +144,9 @@ func (c *Context) Logs(ctx context.Context, filter LogFilter, options ...ReadOpt
 
 // WaitLog returns the first entry that the filter chooses, waiting for one if none has arrived.
 func (c *Context) WaitLog(ctx context.Context, filter LogFilter, options ...ReadOption) (LogEntry, error) {
+	if err := filter.Check(); err != nil {
+		return LogEntry{}, explain("logs wait", err)
+	}
 	timeout := settingsOf(ctx).Timeout
 	waiting, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()

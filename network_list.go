@@ -31,6 +31,12 @@ type RequestFilter struct {
 	Bodies bool
 }
 
+// Check returns the error for a type that no request can have, without a browser.
+func (f *RequestFilter) Check() error {
+	return checkChoices("type", f.Types, "xhr", "fetch", "document", "websocket", "eventsource", "script", "stylesheet", "image", "font", "media",
+		"texttrack", "manifest", "ping", "preflight", "prefetch", "cspviolationreport", "other")
+}
+
 func (f *RequestFilter) takes(e *traffic.Exchange) bool {
 	return (slices.Contains(f.Types, e.Request.Type) || (len(f.Types) == 0 && (f.Assets || !e.IsAsset()))) &&
 		(f.Match == nil || f.Match.MatchString(e.Request.URL)) && (f.Status == 0 || f.Status == e.Response.Status) && (f.Tab == "" || f.Tab == e.Tab)
@@ -47,8 +53,11 @@ type RequestList struct {
 	LastID int
 }
 
-// recording returns an error if the context has no record to read. Otherwise it waits for the events that are on their way.
-func (c *Context) recording(ctx context.Context, name string) error {
+// recording returns an error if the filter is wrong or the context has no record to read. Otherwise it waits for the events that are on their way.
+func (c *Context) recording(ctx context.Context, name string, filter RequestFilter) error {
+	if err := filter.Check(); err != nil {
+		return explain(name, err)
+	}
 	if _, ok := c.driver.(driver.BodyReader); !ok {
 		return explain(name, unsupported("report its requests"))
 	}
@@ -59,7 +68,7 @@ func (c *Context) recording(ctx context.Context, name string) error {
 
 // Requests lists what the context's tabs, frames and workers have asked for. Credentials are masked unless revealed.
 func (c *Context) Requests(ctx context.Context, filter RequestFilter, options ...ReadOption) (list RequestList, err error) {
-	if err := c.recording(ctx, "net list"); err != nil {
+	if err := c.recording(ctx, "net list", filter); err != nil {
 		return list, err
 	}
 	c.mu.Update(func() { list.Dropped, list.LastID = c.network.record.Dropped(), c.network.record.LastID() })
@@ -113,7 +122,7 @@ func (c *Context) Request(ctx context.Context, id int, options ...ReadOption) (R
 
 // exchange returns a copy of one exchange, with its bodies.
 func (c *Context) exchange(ctx context.Context, name string, id int) (found traffic.Exchange, err error) {
-	if err := c.recording(ctx, name); err != nil {
+	if err := c.recording(ctx, name, RequestFilter{}); err != nil {
 		return found, err
 	}
 	held := c.exchanges(id - 1)
@@ -149,7 +158,7 @@ func (c *Context) Messages(ctx context.Context, id int, options ...ReadOption) (
 // Calls loads an address in a new tab, listens for the time of tail more, closes the tab, and returns the requests that it made
 // and the filter chooses, with their bodies. Without types those are the calls of its scripts.
 func (c *Context) Calls(ctx context.Context, address string, tail time.Duration, filter RequestFilter, options ...ReadOption) (RequestList, error) {
-	if err := c.recording(ctx, "net calls"); err != nil {
+	if err := c.recording(ctx, "net calls", filter); err != nil {
 		return RequestList{}, err
 	}
 	page, err := c.NewPage(context.WithoutCancel(ctx))
@@ -163,7 +172,7 @@ func (c *Context) Calls(ctx context.Context, address string, tail time.Duration,
 	if err := notify.Sleep(ctx, tail); err != nil {
 		return RequestList{}, explain("net calls", err)
 	}
-	if filter.Tab, filter.Bodies = page.id, true; filter.Types == nil && !filter.Assets {
+	if filter.Tab, filter.Bodies = page.id, true; len(filter.Types) == 0 && !filter.Assets {
 		filter.Types = []string{"xhr", "fetch", "websocket", "eventsource"}
 	}
 	return c.Requests(ctx, filter, options...)
@@ -172,7 +181,7 @@ func (c *Context) Calls(ctx context.Context, address string, tail time.Duration,
 // WaitResponse returns the first request that the filter chooses and that has ended, with its bodies, waiting for one if
 // need be. To pass over earlier ones, set the filter's After to [Context.LastRequest] before the action. Grep does not apply.
 func (c *Context) WaitResponse(ctx context.Context, filter RequestFilter, options ...ReadOption) (Request, error) {
-	if err := c.recording(ctx, "wait for a response"); err != nil {
+	if err := c.recording(ctx, "wait for a response", filter); err != nil {
 		return Request{}, err
 	}
 	timeout := settingsOf(ctx).Timeout

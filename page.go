@@ -140,7 +140,12 @@ func (op *operation) title() (title string, err error) {
 
 // SetViewport resizes the page.
 func (p *Page) SetViewport(ctx context.Context, size Viewport) error {
-	return p.do(ctx, "set the viewport", func(op *operation) error { return p.driver.SetViewport(op.ctx, driver.Size(size)) })
+	return p.do(ctx, "set the viewport", func(op *operation) error {
+		if err := size.Check(); err != nil {
+			return err
+		}
+		return p.driver.SetViewport(op.ctx, driver.Size(size))
+	})
 }
 
 // Close closes the tab without asking the page.

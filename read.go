@@ -10,6 +10,7 @@ import (
 )
 
 // Span is a part of a long text, in UTF-16 units, or of a list. The zero value is all of it.
+// A negative number counts as 0.
 type Span struct{ Offset, Limit int }
 
 func (s Span) args() args { return args{"offset": max(0, s.Offset), "limit": max(0, s.Limit)} }

@@ -53,6 +53,15 @@ func (s Snapshot) YAML() (data []byte, refs int) {
 	return snapshot.YAML(s.title, s.url, s.lines), refs
 }
 
+// DiffSnapshots compares two results of [Snapshot.YAML], ignoring refs and the focus, and returns the lines that differ, after "- " or "+ ".
+func DiffSnapshots(before, after []byte) ([]string, error) {
+	changes, err := snapshot.Diff(before, after)
+	if err != nil {
+		return nil, Errorf(InvalidArgument, "%w", err).WithHint("`snapshot --save` saves one")
+	}
+	return changes, nil
+}
+
 // Snapshot outlines the page, frames and open shadow roots included.
 func (p *Page) Snapshot(ctx context.Context, options SnapshotOptions) (Snapshot, error) {
 	return p.Root().Snapshot(ctx, options)

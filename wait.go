@@ -94,6 +94,9 @@ func (l Locator) WaitText(ctx context.Context, text string) error {
 // WaitURL waits until the page's address holds part, and its document is parsed.
 func (p *Page) WaitURL(ctx context.Context, part string) error {
 	return p.do(ctx, "wait for url", func(op *operation) error {
+		if part == "" {
+			return Errorf(InvalidArgument, "the part is empty, and every address holds that")
+		}
 		reached, err := op.until(op.deadline, func() bool { return strings.Contains(p.main.url, part) && p.main.parsed && p.main.failure == "" })
 		if err != nil || reached {
 			return err
@@ -114,6 +117,9 @@ func (p *Page) WaitLoad(ctx context.Context, state LoadState) error {
 // One that throws is tried again, unless its syntax is wrong.
 func (p *Page) WaitFunc(ctx context.Context, script string) error {
 	return p.do(ctx, "wait for script", func(op *operation) error {
+		if strings.TrimSpace(script) == "" {
+			return Errorf(InvalidArgument, "the script is empty")
+		}
 		return op.retry(func() error {
 			truthy, err := op.evaluate(driver.Script{Source: script, Finish: `async v=>{v=await v;return !!(typeof v=="function"?await v():v)}`})
 			if e, ok := errors.AsType[*Error](err); ok && e.Code == EvalThrew && !strings.HasPrefix(e.Message, "SyntaxError") {

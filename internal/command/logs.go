@@ -3,7 +3,6 @@ package command
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/drover-browser/drover"
@@ -23,28 +22,23 @@ type logListArgs struct {
 	Limit int `flag:"limit" min:"0" default:"50" help:"the newest N, or with --since the next N; 0 for all"`
 }
 
-// choices splits the values of a flag at their commas, and checks each.
-func choices(flag string, given []string, known ...string) (words []string, err error) {
+// choices splits the values of a flag at their commas.
+func choices(given []string) (words []string) {
 	for _, list := range given {
 		for word := range strings.SplitSeq(list, ",") {
-			if word = strings.ToLower(strings.TrimSpace(word)); !slices.Contains(known, word) {
-				return nil, usage("--%s cannot be %s: it takes %s%s", flag, textfit.Quote(textfit.Cut(word, 40)), strings.Join(known, ", "), textfit.Suggest(word, known))
-			}
-			words = append(words, word)
+			words = append(words, strings.ToLower(strings.TrimSpace(word)))
 		}
 	}
-	return words, nil
+	return words
 }
 
-func (f *logFlags) Prepare(*Caller) (err error) {
-	if f.Kind, err = choices("kind", f.Kind, "console", "error", "request", "response"); err != nil {
-		return err
-	}
+func (f *logFlags) Prepare(*Caller) error {
+	f.Kind, f.Level = choices(f.Kind), choices(f.Level)
 	for i, level := range f.Level {
 		f.Level[i] = strings.ReplaceAll(level, "warning", "warn")
 	}
-	f.Level, err = choices("level", f.Level, "debug", "log", "info", "warn", "error")
-	return err
+	filter := f.filter("")
+	return filter.Check()
 }
 
 func (f *logFlags) filter(tab string) drover.LogFilter {

@@ -30,10 +30,10 @@ type requestFlags struct {
 	revealFlag
 }
 
-func (f *requestFlags) Prepare(*Caller) (err error) {
-	f.Type, err = choices("type", f.Type, "all", "xhr", "fetch", "document", "websocket", "eventsource", "script", "stylesheet",
-		"image", "font", "media", "manifest", "ping", "preflight", "prefetch", "other")
-	return err
+func (f *requestFlags) Prepare(*Caller) error {
+	f.Type = choices(f.Type)
+	named := drover.RequestFilter{Types: slices.DeleteFunc(slices.Clone(f.Type), func(word string) bool { return word == "all" })}
+	return named.Check()
 }
 
 func (f *requestFlags) filter(tab string) (filter drover.RequestFilter) {

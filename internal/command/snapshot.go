@@ -97,9 +97,9 @@ func diffSaved(_ context.Context, env *Env, a *diffArgs) (*Result, error) {
 			return nil, usage("%w", err).WithHint("`snapshot --save` saves one; the newest %d are kept for a day", snapshot.MaxSaved)
 		}
 	}
-	changes, err := snapshot.Diff(saved[0], saved[1])
+	changes, err := drover.DiffSnapshots(saved[0], saved[1])
 	if err != nil {
-		return nil, usage("%w", err).WithHint("`snapshot --save` saves one")
+		return nil, err
 	}
 	text := cmp.Or(strings.Join(changes[:min(len(changes), maxDiffLines)], "\n"), snapshot.NoChanges)
 	if len(changes) > maxDiffLines {

@@ -190,15 +190,13 @@ func (d *Duration) Set(text string) error {
 // Size is written as WIDTHxHEIGHT.
 type Size drover.Viewport
 
-const maxViewport = 10_000
-
 // Set implements the parsing of a [Param].
 func (s *Size) Set(text string) error {
 	width, height, _ := strings.Cut(strings.ToLower(text), "x")
 	s.Width, _ = strconv.Atoi(width)
 	s.Height, _ = strconv.Atoi(height)
-	if min(s.Width, s.Height) < 1 || max(s.Width, s.Height) > maxViewport {
-		return fmt.Errorf("it is like 1280x800, with each side from 1 to %d", maxViewport)
+	if drover.Viewport(*s).Check() != nil {
+		return fmt.Errorf("it is like 1280x800, with each side from 1 to %d", drover.MaxViewport)
 	}
 	return nil
 }
