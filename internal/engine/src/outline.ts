@@ -58,6 +58,16 @@ interface Context {
   light: boolean;
 }
 
+/** An element whose content is being read. */
+interface Entered {
+  inner: Context;
+  children: (Part | Words)[];
+  item: Item | undefined;
+  block: boolean;
+  /** Where its content starts among the items. */
+  firstItem: number;
+}
+
 export interface OutlineOptions {
   /** List the structure of the document too. */
   all: boolean;
@@ -114,30 +124,42 @@ class Walk {
     this.options = options;
   }
 
+  // Only this and visitChildren recurse, and both are small, so that the stack holds the deepest page.
   visit(part: Part, at: Context): void {
     checkDepth(at.depth);
     const { notable } = this.survey;
-    if (!notable || !at.light || notable.has(part.el)) this.visitNotable(part, at);
-    else if (!this.isUnwanted(at)) this.addFormatted(part, at);
+    if (notable && at.light && !notable.has(part.el)) return this.addFormatted(part, at);
+    const entered = this.enter(part, at);
+    if (!entered) return;
+    this.visitChildren(part, entered.children, entered.inner);
+    this.leave(entered);
   }
 
-  private visitNotable(part: Part, at: Context): void {
+  /** Returns nothing when the element's content need not be read. */
+  private enter(part: Part, at: Context): Entered | undefined {
     const { el, name } = part;
     const { marked: specials } = this.survey;
-    if (name === "br") return this.separate(" ");
-    if (!ordinaryTags.has(name) && name !== "textarea" && name !== "iframe" && name !== "frame" && ignoresChildren(name)) return;
+    if (name === "br") return void this.separate(" ");
+    if (!ordinaryTags.has(name) && name !== "textarea" && name !== "iframe" && name !== "frame" && ignoresChildren(name)) return undefined;
     const display = part.style.display;
-    if (display === "none") return;
+    if (display === "none") return undefined;
     const marked = specials && at.light ? specials.has(el) : matches(el, special);
-    if (marked && (attr(el, "aria-hidden") === "true" || hasAttr(el, "inert"))) return;
+    if (marked && (attr(el, "aria-hidden") === "true" || hasAttr(el, "inert"))) return undefined;
     const inline = isInline(display);
     const block = !inline && display !== "table-cell" && !display.startsWith("inline");
     if (block) this.endBlock();
     else if (!inline) this.separate(display === "table-cell" ? " | " : " ");
 
     const { lazyExcept } = this.options;
-    if (block && lazyExcept && el !== this.root && isOffScreen(el) && !lazyExcept.has(el)) return this.leaveUnread(part, at);
-    this.visitDisplayed(part, at, marked, inline, block);
+    if (block && lazyExcept && el !== this.root && isOffScreen(el) && !lazyExcept.has(el)) return void this.leaveUnread(part, at);
+    const entered = this.enterDisplayed(part, at, marked, inline, block);
+    if (block && !entered) this.endBlock();
+    return entered;
+  }
+
+  private leave({ item, block, firstItem }: Entered): void {
+    if (item?.role === "clickable" && !item.hasText && this.items.slice(firstItem).some(isOperable)) item.dropped = true;
+    if (item) this.open = undefined;
     if (block) this.endBlock();
   }
 
@@ -145,13 +167,13 @@ class Walk {
     this.add("unread", part, "", at).read = (): Item[] => outline(part.el, this.options, at);
   }
 
-  private visitDisplayed(part: Part, at: Context, marked: boolean, inline: boolean, block: boolean): void {
+  private enterDisplayed(part: Part, at: Context, marked: boolean, inline: boolean, block: boolean): Entered | undefined {
     const { el, name, style } = part;
     const { notable, styled, hosts } = this.survey;
     // Of an element that no rule touches, and that the browser gives no style of note, only the display need be read.
     const ordinary = styled !== undefined && at.light && !styled.has(el) && ordinaryTags.has(name);
     const clips = !ordinary && !inline && style.overflowY !== "visible" && name !== "body" && name !== "html";
-    if (clips && name !== "input" && !hasArea(box(el)) && !select(el, "dialog[open],[role=dialog],:popover-open").length) return;
+    if (clips && name !== "input" && !hasArea(box(el)) && !select(el, "dialog[open],[role=dialog],:popover-open").length) return undefined;
 
     const pointer = ordinary ? at.pointer || (name === "a" && (marked ? hasAttr(el, "href") : part.role === "link")) : /^(pointer|grab|move)$/.test(style.cursor);
     const shows = ordinary ? at.shows : style.visibility === "visible";
@@ -169,32 +191,32 @@ class Walk {
         if (formatted && ordinary && !marked && (role === "link" || role === "heading") && readsAsWritten(part, inner)) item.text = part.cleanText;
         if ((formatted && inner.mute) || !hasMore(part, item.role, isHost, inner)) {
           if (role === "link") this.run.length += part.words.length;
-          return;
+          return undefined;
         }
       }
     }
 
-    const before = this.items.length;
-    this.visitContent(part, inner, block, name === "details" || (block && !ordinary && style.contentVisibility === "hidden"), formatted, isHost);
-    if (item?.role === "clickable" && !item.hasText && this.items.slice(before).some(isOperable)) item.dropped = true;
-    if (item) this.open = undefined;
+    const firstItem = this.items.length;
+    const folds = name === "details" || (block && !ordinary && style.contentVisibility === "hidden");
+    return { inner, item, block, firstItem, children: this.childrenToVisit(part, inner, block, folds, formatted, isHost) };
   }
 
-  private visitContent(part: Part, inner: Context, block: boolean, folds: boolean, formatted: boolean, isHost: boolean): void {
+  /** Content that can be read in a quicker way is read here, and has none. */
+  private childrenToVisit(part: Part, inner: Context, block: boolean, folds: boolean, formatted: boolean, isHost: boolean): (Part | Words)[] {
     const { el, name } = part;
+    const { longestRun, lazyExcept } = this.options;
     // A paragraph this long is prose, whatever its markup.
-    const { longestRun } = this.options;
     if (this.survey.notable && block && (name === "p" || name === "pre") && longestRun < anyLength && part.words.length > longestRun + 20) this.run.length += part.words.length;
     if (formatted && !folds && inner.shows && name !== "form" && el instanceof HTMLElement && part.holder !== el) {
-      if (!this.isUnwanted(inner)) this.addFormatted(part, inner);
-    } else if (name === "p" && inner.light && this.isUnwanted(inner)) {
-      for (const child of part.elements()) this.visit(child, inner); // only its links matter
-    } else if (this.options.lazyExcept && inner.light && !folds && name !== "form" && el.children[3 * stretch]) {
-      this.visitStretches(part, inner, this.options.lazyExcept);
-    } else {
-      const children = part.children(isHost);
-      this.visitChildren(part, folds ? children.filter((child) => !isFolded(el, part.style, child instanceof Part ? child.el : child.node)) : children, inner);
+      this.addFormatted(part, inner);
+      return [];
     }
+    if (name === "p" && inner.light && this.isUnwanted(inner)) return part.elements(); // only its links matter
+    if (lazyExcept && inner.light && !folds && name !== "form" && el.children[3 * stretch]) {
+      this.visitStretches(part, inner, lazyExcept);
+      return [];
+    }
+    return folds ? unfolded(part, isHost) : part.children(isHost);
   }
 
   private visitChildren(part: Part, children: (Part | Words)[], inner: Context): void {
@@ -281,6 +303,7 @@ class Walk {
   }
 
   private addFormatted(part: Part, at: Context): void {
+    if (this.isUnwanted(at)) return;
     if (readsAsWritten(part, at)) return this.addText(part.words, part, at);
     if (!isLaidOut(part.el)) return;
     // innerText leaves out white space at its ends, though that parts it from its neighbours.
@@ -303,6 +326,8 @@ class Walk {
 }
 
 const precedes = (a: Node, b: Node): boolean => (Node.prototype.compareDocumentPosition.call(a, b) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
+
+const unfolded = (part: Part, isHost: boolean): (Part | Words)[] => part.children(isHost).filter((child) => !isFolded(part.el, part.style, child instanceof Part ? child.el : child.node));
 
 const isOperable = (item: Item): boolean => (item.kind === "node" && controlRoles.has(item.role)) || item.role === "clickable";
 
