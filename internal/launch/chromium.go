@@ -37,6 +37,8 @@ func ChromiumArgs(browser Installed, profile string, headed bool, extra []string
 			"--hide-scrollbars", "--mute-audio")
 		if !browser.Shell {
 			args = append(args, "--headless")
+			// Each window would start a process to draw the suggestions of an address bar that nobody sees.
+			disabled = append(disabled, "WebUIOmniboxPopup", "WebUIOmniboxAimPopup")
 		}
 	}
 	if runtime.GOOS == "linux" && !headed {
