@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -87,11 +88,19 @@ func (s *FirefoxSetup) Command(path, profile string, headed bool) (*exec.Cmd, er
 	if err := errors.Join(os.RemoveAll(filepath.Join(profile, firefoxPortFile)), os.WriteFile(filepath.Join(profile, "user.js"), []byte(prefs.String()), 0o600)); err != nil {
 		return nil, err
 	}
+	return exec.Command(path, s.args(runtime.GOOS, profile, headed)...), nil
+}
+
+func (s *FirefoxSetup) args(goos, profile string, headed bool) []string {
 	args := []string{"--no-remote", "--profile", profile, "--remote-debugging-port=0"}
+	if goos == "windows" {
+		// firefox.exe is a launcher, which would exit as soon as it has started a browser with a window.
+		args = append(args, "--wait-for-browser")
+	}
 	if !headed {
 		args = append(args, "--headless")
 	}
-	return exec.Command(path, append(append(args, s.Args...), "about:blank")...), nil
+	return append(append(args, s.Args...), "about:blank")
 }
 
 // FirefoxEnv is what Firefox's environment needs: no crash reporter, and no calls for remote settings.

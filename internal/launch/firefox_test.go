@@ -33,3 +33,11 @@ func TestFirefoxSwitchesBecomePreferences(t *testing.T) {
 		}
 	}
 }
+
+func TestFirefoxsLauncherStaysOnWindows(t *testing.T) {
+	for goos, want := range map[string]bool{"windows": true, "darwin": false, "linux": false} {
+		if args := new(FirefoxSetup).args(goos, "profile", true); slices.Contains(args, "--wait-for-browser") != want {
+			t.Errorf("%s: got %v", goos, args)
+		}
+	}
+}
