@@ -71,6 +71,23 @@ func TestErrorsOfWorkersCountOnce(t *testing.T) {
 	b.errorsAre("said by dedicated", "said by shared", "said by service", "thrown by dedicated", "thrown by shared", "thrown by service")
 }
 
+func TestErrorsOfNestedWorkersCountOnce(t *testing.T) {
+	testbed.Needs(t, "worker-logs")
+	for _, c := range []struct{ name, depth, innermost, want string }{
+		{"two deep", "1", `throw new Error('deep')`, "Error: deep"},
+		{"three deep", "2", `throw new Error('deep')`, "Error: deep"},
+		{"null itself", "1", `throw null`, "null"},
+		{"only the echo is left", "1", `setTimeout(() => { close(); throw new Error('closed') })`, ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			b := open(t, `<script>new Worker('/w.js?`+c.depth+`').onerror = () => setTimeout(() => console.log('the page heard'))</script>`,
+				"/w.js", `const depth = +location.search.slice(1); if (depth) new Worker('/w.js?' + (depth - 1)); else `+c.innermost)
+			b.awaitLog("the page heard")
+			b.errorsAre(c.want)
+		})
+	}
+}
+
 func TestAFloodEvictsErrorsLastAndIsAdmitted(t *testing.T) {
 	testbed.Needs(t, "logs")
 	b := open(t, `<script>console.error('the first')</script>`)

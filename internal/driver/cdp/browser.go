@@ -154,7 +154,7 @@ func (b *Browser) onAttached(a attachment) {
 	case c != nil && a.Target.Type == "page" && a.Target.Subtype == "":
 		c.addPage(a)
 	case c != nil && strings.HasSuffix(a.Target.Type, "worker"):
-		c.addWorker(a.SessionID, "")
+		c.addWorker(a.SessionID, "", nil)
 	default:
 		b.release(b.root, a.SessionID)
 	}

@@ -90,6 +90,10 @@ type session struct {
 	logged int
 	// dedicated is set for a worker that belongs to a tab.
 	dedicated bool
+	// parent is the worker that started this one, and echoes are the errors from below that
+	// this one may yet repeat. The browser's mutex guards both.
+	parent *session
+	echoes []driver.ExceptionThrown
 }
 
 func newConn(transport Transport) *conn {

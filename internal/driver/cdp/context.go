@@ -21,6 +21,8 @@ type browserContext struct {
 	// sockets are the network conditions that block WebSockets.
 	sockets []params
 	owners  owners
+	// undecided counts the errors of workers that are held back because they may be echoes.
+	undecided int
 }
 
 func (c *browserContext) NewPage(ctx context.Context) (driver.Page, error) {
@@ -86,18 +88,18 @@ func (c *browserContext) FlushLogs(ctx context.Context) error {
 			return err
 		}
 	}
-	return nil
+	return c.browser.mu.Until(ctx, func() bool { return c.undecided == 0 })
 }
 
-// addWorker captures the logs and requests of a worker. tab is empty for one that no tab owns.
-func (c *browserContext) addWorker(sessionID, tab string) {
+// addWorker captures the logs and requests of a worker. tab is empty for one that no tab owns, and parent nil unless a worker started it.
+func (c *browserContext) addWorker(sessionID, tab string, parent *session) {
 	b := c.browser
 	emit := func(event driver.Event) { c.sink(tab, event) }
 	s := b.conn.addSession(sessionID, func(s *session, method string, raw wire.Raw) {
 		c.tellRules(target{session: s}, method, raw)
 		switch method {
 		case "Target.attachedToTarget":
-			c.addWorker(wire.Lenient[attachment](raw).SessionID, tab)
+			c.addWorker(wire.Lenient[attachment](raw).SessionID, tab, s)
 		case "Target.detachedFromTarget":
 			b.onDetached(wire.Lenient[attachment](raw))
 		case "Inspector.targetCrashed": // how a service worker that has stopped is reported
@@ -107,13 +109,16 @@ func (c *browserContext) addWorker(sessionID, tab string) {
 			c.applyRules(target{session: s})
 			s.send("Runtime.runIfWaitingForDebugger", nil)
 		default:
-			if event := c.captured(s, method, raw); event != nil {
+			event := c.captured(s, method, raw)
+			if thrown, ok := event.(driver.ExceptionThrown); ok {
+				c.workerThrew(s, thrown, emit)
+			} else if event != nil {
 				emit(event)
 			}
 		}
 	})
 	s.dedicated = tab != ""
-	b.mu.Update(func() { c.workers[s] = true })
+	b.mu.Update(func() { c.workers[s], s.parent = true, parent })
 	s.send("Runtime.enable", nil)
 	s.enableNetwork()
 	s.send("Target.setAutoAttach", autoAttach())

@@ -183,7 +183,7 @@ func (p *page) onAttached(parent *session, a attachment) {
 		b.mu.Update(func() { p.frame(driver.FrameID(a.Target.TargetID), s).moveTo(s) })
 		p.prepare(s)
 	case "worker":
-		p.context.addWorker(a.SessionID, p.id)
+		p.context.addWorker(a.SessionID, p.id, nil)
 	default: // service workers are attached once, at the browser's level
 		b.release(parent, a.SessionID)
 	}
