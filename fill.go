@@ -104,6 +104,9 @@ func (op *operation) planFill(d *delivery, f field, value string) {
 // pressIn presses a chord of named keys as part of a larger action.
 func (op *operation) pressIn(d *document, chord string) error {
 	parsed, err := keys.ParseChord(chord)
+	if err == nil {
+		parsed, err = op.onItsSystem(parsed)
+	}
 	if err != nil {
 		return err
 	}

@@ -107,7 +107,10 @@ func (op *operation) press(l Locator, chord string, down, up bool) error {
 	}
 	return op.perform(l, func(arming args) (*delivery, error) {
 		d := &delivery{unguarded: !down || len(l.steps) == 0}
-		var err error
+		parsed, err := op.onItsSystem(parsed)
+		if err != nil {
+			return nil, err
+		}
 		if arming["keepCaret"] = true; len(l.steps) > 0 || l.err != nil {
 			d.on, err = op.focus(l, arming)
 		} else {

@@ -71,6 +71,10 @@ func (op *operation) click(l Locator, how clickOptions) error {
 	}
 	pressed := false
 	return op.perform(l, func(arming args) (*delivery, error) {
+		held, err := op.onItsSystem(held)
+		if err != nil {
+			return nil, err
+		}
 		if arming["hover"] = how.presses == 0; how.check != nil {
 			arming["check"] = *how.check
 		}

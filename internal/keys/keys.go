@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,15 +65,25 @@ var named = sync.OnceValue(func() map[string]Key {
 	}
 	for alias, name := range map[string]string{
 		"Ctrl": "Control", "Cmd": "Meta", "Command": "Meta", "Option": "Alt", "Esc": "Escape", "Return": "Enter", "Del": "Delete",
-		"Up": "ArrowUp", "Down": "ArrowDown", "Left": "ArrowLeft", "Right": "ArrowRight", "ControlOrMeta": "Control",
+		"Up": "ArrowUp", "Down": "ArrowDown", "Left": "ArrowLeft", "Right": "ArrowRight",
 	} {
 		table[alias] = table[name]
 	}
-	if runtime.GOOS == "darwin" {
-		table["ControlOrMeta"] = table["Meta"]
-	}
+	table[ControlOrMeta] = Key{Key: ControlOrMeta, Modifier: Control}
 	return table
 })
+
+// ControlOrMeta names a modifier that is never sent: it stands for what [ForShortcuts] gives.
+const ControlOrMeta = "ControlOrMeta"
+
+// ForShortcuts returns the modifier of shortcuts for a navigator.platform. If that is
+// no desktop's, as under an emulated device, the browser is taken to run on goos.
+func ForShortcuts(platform, goos string) Key {
+	if platform == "MacIntel" || goos == "darwin" && !slices.Contains([]string{"Win32", "Linux x86_64", "Linux aarch64"}, platform) {
+		return Named("Meta")
+	}
+	return Named("Control")
+}
 
 // Named returns a key whose name is known to be right.
 func Named(name string) Key { return named()[name] }
