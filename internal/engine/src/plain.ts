@@ -19,24 +19,33 @@ const survey = perPass<Document, Survey>(() => ({}));
 /** Drops the states that only narrow a selector, so that its matches depend on the markup alone. */
 const inAnyState = (css: string): string => (/[("'\\]/.test(css) ? css : css.replace(/(?<=[\w\]]):(hover|active|checked|target|visited|focus(-within|-visible)?)(?![\w-])/g, ""));
 
-/** Finds what is plain, for the rest of this pass. It costs a few scans of the document, so it is for passes that read all of one. */
-export function surveyDocument(): void {
+// Up to this many elements, finding what is plain saves less than it costs.
+const smallPage = 300;
+
+/** Selectors of the elements that the page's styles may treat specially, or null when any might be. */
+function styledByRules(): string[] | null {
   const [generated, restyled] = [selectorsFor("generated"), selectorsFor("restyled")];
-  if (!generated || !restyled || document.getAnimations().length) return;
-  if (forgetEditedSheets()) {
-    endPass();
-    return surveyDocument();
-  }
+  if (!generated || !restyled || document.getAnimations().length) return null;
+  if (!forgetEditedSheets()) return [...generated, ...restyled];
+  endPass();
+  return styledByRules();
+}
+
+/** Brings in, for the rest of this pass, what is known of the markup and what is plain. It is for passes that read all of a document. */
+export function surveyDocument(): void {
+  const selectors = document.getElementsByTagName("*")[smallPage] && styledByRules();
   const { top, notable, marked, styled, matched } = currentMarkup();
-  const byRules = [...generated, ...restyled].map(inAnyState).flatMap((css) => {
+  const hosts = shadowRootsIn(document).map((root) => root.host);
+  Object.assign(survey(document), { top, marked, hosts: new Set(hosts) });
+  if (!selectors) return;
+  const byRules = selectors.map(inAnyState).flatMap((css) => {
     const found = matched.get(css) ?? select(document, css);
     if (!css.includes(":")) matched.set(css, found);
     return found;
   });
-  const hosts = shadowRootsIn(document).map((root) => root.host);
   // Neither a new shadow root nor a new listener is a change to the markup.
   for (const list of [byRules, hosts, listeningElements()]) addNotable(notable, list);
-  Object.assign(survey(document), { top, notable, marked, styled: new Set([...styled, ...byRules]), hosts: new Set(hosts) });
+  Object.assign(survey(document), { notable, styled: new Set([...styled, ...byRules]) });
 }
 
 export const surveyed = (): Survey => survey(document);

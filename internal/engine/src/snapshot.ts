@@ -47,8 +47,6 @@ const statusBudget = 10;
 const manyCells = 30;
 // Up to this many elements, reading the whole page costs a few milliseconds.
 const largePage = 2500;
-// Up to this many, a survey saves less than it costs.
-const smallPage = 300;
 const live = "[role=alert],[role=status],[aria-live=polite],[aria-live=assertive],output";
 
 /** What must be read though its ancestors are off screen: status text, and what is fixed over the page. */
@@ -186,7 +184,7 @@ function* readSoFar(items: Item[]): Generator<Item> {
 export function snapshot(request: SnapshotRequest): Snapshot {
   const { roots, blocked } = rootsOf(request);
   const lazy = request.maxNodes > 0 && !request.grep && document.getElementsByTagName("*")[largePage] !== undefined;
-  if (!lazy && !request.steps?.length && document.getElementsByTagName("*")[smallPage]) surveyDocument();
+  if (!lazy && !request.steps?.length && roots.length) surveyDocument();
   const wantsProse = request.all || request.grep || request.prose || (request.maxNodes > 0 && !lazy);
   const options = { all: request.all ?? false, longestRun: wantsProse ? anyLength : shortText, lazyExcept: lazy ? alwaysRead() : undefined };
   const items = roots.flatMap((root) => outline(root, options));
