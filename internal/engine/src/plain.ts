@@ -27,8 +27,8 @@ function styledByRules(): string[] | null {
   const [generated, restyled] = [selectorsFor("generated"), selectorsFor("restyled")];
   if (!generated || !restyled || document.getAnimations().length) return null;
   if (!forgetEditedSheets()) return [...generated, ...restyled];
-  endPass();
-  return styledByRules();
+  endPass(); // so that this pass reads them anew
+  return null;
 }
 
 /** Brings in, for the rest of this pass, what is known of the markup and what is plain. It is for passes that read all of a document. */
