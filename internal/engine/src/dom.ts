@@ -41,6 +41,9 @@ export function select(scope: Scope, css: string): Element[] {
   return found;
 }
 
+/** Counts no further than it must. */
+export const hasMoreElementsThan = (count: number): boolean => document.getElementsByTagName("*")[count] !== undefined;
+
 export function scrollTo(el: Element, block: ScrollLogicalPosition, inline: ScrollLogicalPosition = block): void {
   element.scrollIntoView.call(el, { block, inline, behavior: "instant" });
 }

@@ -32,12 +32,15 @@ export function addNotable(notable: Map<Element, boolean>, elements: Element[]):
 
 /** Sorts into the sets the elements that find gives for a selector. */
 function sort({ notable, marked, styled }: Markup, find: (css: string) => Element[]): void {
-  for (const [all, into] of [[special, marked], [selfStyled, styled], [`:not(${formatting})`]] as const) {
+  const addTo = (set: Set<Element>, selectors: string): void => {
     // One at a time, the browser can skip whole subtrees.
-    const found = into ? all.split(",").flatMap(find) : find(all);
+    const found = selectors.split(",").flatMap(find);
     addNotable(notable, found);
-    if (into) for (const el of found) into.add(el);
-  }
+    for (const el of found) set.add(el);
+  };
+  addTo(marked, special);
+  addTo(styled, selfStyled);
+  addNotable(notable, find(`:not(${formatting})`));
 }
 
 function readAll(): Markup {

@@ -1,13 +1,13 @@
 // Most elements of a long document only format text. The browser can read such content in one step
 // (innerText), where asking each element for its style takes several times as long.
-import { select, shadowRoot } from "./dom.ts";
+import { hasMoreElementsThan, select, shadowRoot } from "./dom.ts";
 import { addNotable, currentMarkup, type Markup } from "./markup.ts";
 import { endPass, perPass } from "./memo.ts";
 import { listeningElements } from "./registry.ts";
 import { shadowRootsIn } from "./shadows.ts";
 import { forgetEditedSheets, selectorsFor } from "./sheets.ts";
 
-interface Survey extends Partial<Markup> {
+interface Survey extends Partial<Pick<Markup, "top" | "notable" | "marked">> {
   /** Elements to which the page's styles give generated text, or more than a layout. */
   styled?: Set<Element>;
   /** Elements with an open shadow root. */
@@ -33,7 +33,7 @@ function styledByRules(): string[] | null {
 
 /** Brings in, for the rest of this pass, what is known of the markup and what is plain. It is for passes that read all of a document. */
 export function surveyDocument(): void {
-  const selectors = document.getElementsByTagName("*")[smallPage] && styledByRules();
+  const selectors = hasMoreElementsThan(smallPage) && styledByRules();
   const { top, notable, marked, styled, matched } = currentMarkup();
   const hosts = shadowRootsIn(document).map((root) => root.host);
   Object.assign(survey(document), { top, marked, hosts: new Set(hosts) });

@@ -1,6 +1,6 @@
 // Finds the open shadow roots. Nothing tells when an element gets one, so each that could have one is asked.
 import { addedBy, Changes, removesElements } from "./changes.ts";
-import { isConnected, isElement, type Scope, select, shadowRoot } from "./dom.ts";
+import { hasMoreElementsThan, isConnected, isElement, type Scope, select, shadowRoot } from "./dom.ts";
 import { perPass } from "./memo.ts";
 
 // The commonest elements of a long page cannot have one. The browser passes over them faster than a script can.
@@ -34,4 +34,4 @@ export const shadowRootsIn = perPass((scope: Scope): ShadowRoot[] => {
 });
 
 /** False also for a large document, where finding out would take longer than what it might save. */
-export const hasNoShadowRoots = (): boolean => !document.getElementsByTagName("*")[1000] && !shadowRootsIn(document).length;
+export const hasNoShadowRoots = (): boolean => !hasMoreElementsThan(1000) && !shadowRootsIn(document).length;

@@ -1,5 +1,5 @@
 // Chooses what a snapshot shows of one document, within its budgets.
-import { box, closest, contains, elementAt, isElement, isFrame, matches, rootOf, select } from "./dom.ts";
+import { box, closest, contains, elementAt, hasMoreElementsThan, isElement, isFrame, matches, rootOf, select } from "./dom.ts";
 import { brief, ownText } from "./describe.ts";
 import { type Line, lineOf, tellApart } from "./lines.ts";
 import { type Item, outline } from "./outline.ts";
@@ -183,7 +183,7 @@ function* readSoFar(items: Item[]): Generator<Item> {
 
 export function snapshot(request: SnapshotRequest): Snapshot {
   const { roots, blocked } = rootsOf(request);
-  const lazy = request.maxNodes > 0 && !request.grep && document.getElementsByTagName("*")[largePage] !== undefined;
+  const lazy = request.maxNodes > 0 && !request.grep && hasMoreElementsThan(largePage);
   if (!lazy && !request.steps?.length && roots.length) surveyDocument();
   const wantsProse = request.all || request.grep || request.prose || (request.maxNodes > 0 && !lazy);
   const options = { all: request.all ?? false, longestRun: wantsProse ? anyLength : shortText, lazyExcept: lazy ? alwaysRead() : undefined };
