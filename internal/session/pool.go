@@ -2,8 +2,8 @@ package session
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -43,7 +43,13 @@ func (b *pooled) isDead() bool { return isDone(b.ready) && (b.err != nil || isDo
 
 // acquire returns a running browser. The caller releases it.
 func (p *pool) acquire(ctx context.Context, options drover.LaunchOptions) (*pooled, error) {
-	return p.share(ctx, fmt.Sprintf("%#v", options), func(life context.Context) (*drover.Browser, error) { return drover.Launch(life, options) })
+	return p.share(ctx, launchKey(options), func(life context.Context) (*drover.Browser, error) { return drover.Launch(life, options) })
+}
+
+// launchKey is the same for options that mean the same, such as an empty list and none.
+func launchKey(options drover.LaunchOptions) string {
+	key, _ := json.Marshal(options) // strings always encode
+	return string(key)
 }
 
 // share returns the browser that has a key, calling start if there is none.
