@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"runtime"
 	"slices"
+	"sync"
 	"syscall"
 
 	"golang.org/x/term"
@@ -33,6 +34,7 @@ func Commands() command.Set {
 type program struct {
 	caller         *command.Caller
 	root           string
+	client         func() (*daemon.Client, error)
 	stdout, stderr io.Writer
 	// progress takes what a long command prints as it goes.
 	progress   io.Writer
@@ -68,7 +70,12 @@ func Main(args []string) int {
 	case dirErr != nil:
 		return p.print(command.Respond(nil, &os.PathError{Op: "find", Path: "the working folder", Err: dirErr}).Output(p.asText))
 	}
-	if p.root = project.Root(dir); inv.Name == mcpName {
+	p.root = project.Root(dir)
+	p.client = sync.OnceValues(func() (*daemon.Client, error) {
+		address, err := daemon.Locate(p.root, os.Getenv)
+		return &daemon.Client{Address: address}, err
+	})
+	if inv.Name == mcpName {
 		return p.serveMCP(args, inv)
 	}
 	return p.runForPerson(inv)
@@ -104,9 +111,9 @@ func (p *program) run(ctx context.Context, inv *command.Invocation) int {
 		return p.runHere(ctx, inv)
 	}
 	var out command.Output
-	address, err := daemon.Locate(p.root, os.Getenv)
+	client, err := p.client()
 	if err == nil {
-		out, err = address.Send(ctx, inv, p.asText, c.NeedsDaemon() || (c.Place == command.InIdleSession && address.HasNews()))
+		out, err = client.Send(ctx, inv, p.asText, c.NeedsDaemon() || (c.Place == command.InIdleSession && client.HasNews()))
 	}
 	if errors.Is(err, daemon.ErrNotRunning) {
 		return p.runHere(ctx, inv)
@@ -157,9 +164,11 @@ func (p *program) print(out command.Output) int {
 	return out.Exit
 }
 
+// leaveCores is for a process that mostly passes messages on. Threads that wake each other for that take cores from the browser.
+func leaveCores() { runtime.GOMAXPROCS(max(1, runtime.GOMAXPROCS(0)/2)) }
+
 func serve(address daemon.Address) int {
-	// The daemon mostly passes messages on. Threads that wake each other for that take cores from the browser.
-	runtime.GOMAXPROCS(max(1, runtime.GOMAXPROCS(0)/2))
+	leaveCores()
 	ctx, stop := interruptible(context.Background())
 	defer stop()
 	if address.Serve(ctx, Commands(), os.Stdout, daemon.IdleLimit) != nil {

@@ -34,7 +34,7 @@ func (p *program) serveMCP(args []string, inv *command.Invocation) int {
 	caller.Stdin = nil
 	server := mcp.Server{Caller: &caller, Flags: p.flagsAround(mcpName, args), Run: func(ctx context.Context, inv *command.Invocation) command.Output {
 		var stdout, stderr bytes.Buffer
-		call := program{caller: &caller, root: p.root, stdout: &stdout, stderr: &stderr, progress: p.progress, asText: true}
+		call := program{caller: &caller, root: p.root, client: p.client, stdout: &stdout, stderr: &stderr, progress: p.progress, asText: true}
 		var exit int
 		if asksAboutDrover(inv) {
 			exit = call.help(inv)
@@ -45,7 +45,7 @@ func (p *program) serveMCP(args []string, inv *command.Invocation) int {
 	}}
 	ctx, stop := interruptible(context.Background())
 	defer stop()
-	if err := server.Serve(ctx, os.Stdin, os.Stdout); err != nil {
+	if err := server.Serve(ctx, protocolInput(), os.Stdout); err != nil {
 		return p.print(command.Respond(nil, drover.Errorf(drover.InvalidArgument, "the MCP connection broke: %w", err).
 			WithHint("an agent's host starts this command; `drover init --mcp --dry-run` shows how")).Output(true))
 	}

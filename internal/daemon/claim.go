@@ -21,7 +21,7 @@ var errTaken = errors.New("another daemon has the socket")
 type claim struct {
 	Address
 	lock     *flock.Flock
-	listener net.Listener
+	listener *net.UnixListener
 }
 
 func (a Address) claim() (*claim, error) {

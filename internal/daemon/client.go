@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/drover-browser/drover"
@@ -36,9 +37,21 @@ type windUp struct{}
 func (windUp) Error() string { return "interrupted" }
 func (windUp) Unwrap() error { return context.Canceled }
 
+// Client sends commands to a project's daemon. It keeps a connection for the next one.
+type Client struct {
+	Address
+	spare atomic.Pointer[link]
+}
+
+func (c *Client) keep(l *link) {
+	if old := c.spare.Swap(l); old != nil {
+		_ = old.conn.Close() // nothing is under way on it
+	}
+}
+
 // Send runs a command in the daemon, starting that first if start is set. A command is never sent twice.
 // Ending ctx cancels it.
-func (a Address) Send(ctx context.Context, inv *command.Invocation, asText, start bool) (command.Output, error) {
+func (c *Client) Send(ctx context.Context, inv *command.Invocation, asText, start bool) (command.Output, error) {
 	line, err := json.Marshal(request{Build: version.Build(), Force: inv.Name == "daemon stop", Text: asText, Listens: command.Notices(ctx) != nil, Invocation: inv})
 	if err != nil {
 		return command.Output{}, err
@@ -47,47 +60,66 @@ func (a Address) Send(ctx context.Context, inv *command.Invocation, asText, star
 		return command.Output{}, errTooLarge()
 	}
 	for deadline := time.Now().Add(startPatience); ; {
-		conn, err := a.connect(ctx, start, deadline)
-		if err != nil {
-			return command.Output{}, err
+		l := c.spare.Swap(nil)
+		kept := l != nil
+		if !kept {
+			conn, err := c.connect(ctx, start, deadline)
+			if err != nil {
+				return command.Output{}, err
+			}
+			l = &link{conn: conn, in: bufio.NewReaderSize(conn, 32<<10)}
 		}
-		r, out, err := exchange(ctx, conn, append(line, '\n'))
+		r, out, err := l.exchange(ctx, append(line, '\n'))
+		if err == nil && ctx.Err() == nil && !r.Leaving && r.Other == "" {
+			c.keep(l)
+		} else {
+			_ = l.conn.Close() // an ended ctx may have closed it
+		}
 		switch {
+		case err != nil && ctx.Err() != nil:
+			return out, context.Cause(ctx)
+		case kept && errors.Is(err, errUnsent): // that daemon ended after the last command
+			continue
 		case err != nil:
-			return out, err
+			return out, ErrEnded()
 		case r.Leaving && inv.Name == "daemon stop":
 			return command.Respond(command.NewResult().Add("stopped", true), nil).Output(asText), nil
 		case r.Leaving && time.Now().Before(deadline):
 			continue
 		case r.Leaving || r.Other != "":
-			return out, drover.Errorf(drover.StateInvalid, "the daemon is of another version (%s, not %s) and has sessions open: %s", r.Other, version.Build(), strings.Join(r.Sessions, ", ")).
-				With("sessions", r.Sessions).WithHint("finish with that version, or `drover daemon stop`, which ends those sessions")
+			return out, errOtherVersion(r)
 		}
 		return out, nil
 	}
 }
 
-func exchange(ctx context.Context, conn *net.UnixConn, line []byte) (r reply, out command.Output, err error) {
-	defer func() { _ = conn.Close() }()
+func errOtherVersion(r reply) error {
+	return drover.Errorf(drover.StateInvalid, "the daemon is of another version (%s, not %s) and has sessions open: %s", r.Other, version.Build(), strings.Join(r.Sessions, ", ")).
+		With("sessions", r.Sessions).WithHint("finish with that version, or `drover daemon stop`, which ends those sessions")
+}
+
+// link is a client's end of a connection.
+type link struct {
+	conn *net.UnixConn
+	in   *bufio.Reader
+}
+
+var errUnsent = errors.New("the request did not reach the daemon")
+
+func (l *link) exchange(ctx context.Context, line []byte) (r reply, out command.Output, err error) {
 	defer context.AfterFunc(ctx, func() { // this is what cancels the command
-		if !errors.Is(context.Cause(ctx), ErrWindUp) || errors.Join(conn.CloseWrite(), conn.SetReadDeadline(time.Now().Add(clientPatience))) != nil {
-			_ = conn.Close()
+		if !errors.Is(context.Cause(ctx), ErrWindUp) || errors.Join(l.conn.CloseWrite(), l.conn.SetReadDeadline(time.Now().Add(clientPatience))) != nil {
+			_ = l.conn.Close()
 		}
 	})()
-	in := bufio.NewReaderSize(conn, 32<<10)
-	if _, err = conn.Write(line); err == nil {
-		r, out, err = readReply(in)
+	if _, err := l.conn.Write(line); err != nil {
+		return r, out, errUnsent
 	}
-	for tell := command.Notices(ctx); err == nil && r.Notice != "" && tell != nil; r, out, err = readReply(in) {
+	r, out, err = readReply(l.in)
+	for tell := command.Notices(ctx); err == nil && r.Notice != "" && tell != nil; r, out, err = readReply(l.in) {
 		tell(r.Notice)
 	}
-	switch {
-	case err == nil:
-		return r, out, nil
-	case ctx.Err() != nil:
-		return r, out, context.Cause(ctx)
-	}
-	return r, out, ErrEnded()
+	return r, out, err
 }
 
 // ErrEnded is the error of a command whose daemon ended before it answered.

@@ -48,6 +48,11 @@ func start(t *testing.T, a Address, idleLimit time.Duration) <-chan struct{} {
 
 func want(t *testing.T, a Address, part string, words ...string) {
 	t.Helper()
+	wantOf(t, &Client{Address: a}, part, words...)
+}
+
+func wantOf(t *testing.T, c *Client, part string, words ...string) {
+	t.Helper()
 	caller := &command.Caller{LookupEnv: func(name string) (string, bool) {
 		value, set := map[string]string{"DROVER_BROWSER_ARGS": testbed.LoopbackOnly}[name]
 		return value, set
@@ -56,7 +61,7 @@ func want(t *testing.T, a Address, part string, words ...string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if out, err := a.Send(t.Context(), inv, false, false); err != nil || !strings.Contains(string(out.Stdout), part) {
+	if out, err := c.Send(t.Context(), inv, false, false); err != nil || !strings.Contains(string(out.Stdout), part) {
 		t.Fatalf("%q gave %s, %v; want %s", words, out.Stdout, err, part)
 	}
 }
@@ -84,6 +89,22 @@ func TestIdleDaemonLeavesWord(t *testing.T) {
 	start(t, a, time.Hour)
 	want(t, a, "ended after an hour without use", "text")
 	want(t, a, `"value":2`, "eval", "1+1")
+}
+
+func TestAKeptConnection(t *testing.T) {
+	c := &Client{Address: newAddress(t)}
+	ended := start(t, c.Address, time.Hour)
+	wantOf(t, c, `"value":1`, "eval", "window.n = 1")
+	first := c.spare.Load()
+	wantOf(t, c, `"value":2`, "eval", "++window.n")
+	if first == nil || c.spare.Load() != first {
+		t.Fatal("the second command took another connection")
+	}
+	// It neither holds the daemon up, nor fails the first command to the next one.
+	want(t, c.Address, `"stopped":true`, "daemon", "stop")
+	<-ended
+	start(t, c.Address, time.Hour)
+	wantOf(t, c, `"value":1`, "eval", "window.n = (window.n ?? 0) + 1")
 }
 
 func TestAnotherVersion(t *testing.T) {
@@ -118,7 +139,7 @@ func TestFolderOpenToOthersIsRefused(t *testing.T) {
 	if err := os.Chmod(a.dir, 0o777); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := a.Send(t.Context(), &command.Invocation{}, false, true); err == nil || !strings.Contains(err.Error(), "open to others") {
+	if _, err := (&Client{Address: a}).Send(t.Context(), &command.Invocation{}, false, true); err == nil || !strings.Contains(err.Error(), "open to others") {
 		t.Fatalf("got %v", err)
 	}
 }

@@ -37,6 +37,8 @@ type server struct {
 	stop    func() error
 	// handling counts the connections that are being served.
 	handling sync.WaitGroup
+	// closed is closed once no more connections are accepted.
+	closed chan struct{}
 
 	mu       sync.Mutex
 	busy     int
@@ -56,7 +58,7 @@ func (a Address) Serve(ctx context.Context, commands command.Set, ready io.Write
 	if closing := ready.Close(); err != nil {
 		return errors.Join(err, closing)
 	}
-	s := &server{claim: claimed, build: version.Build(), binary: shortcut.Binary(), started: time.Now()}
+	s := &server{claim: claimed, build: version.Build(), binary: shortcut.Binary(), started: time.Now(), closed: make(chan struct{})}
 	sessions := &session.Manager{Root: a.Root, Ended: a.takeLedger(), OnChange: s.noteSessions}
 	s.host = command.Host{Commands: commands, Sessions: sessions, View: watch.New(sessions), Daemon: s}
 	s.stop = sync.OnceValue(s.shutDown)
@@ -76,10 +78,11 @@ func (a Address) Serve(ctx context.Context, commands command.Set, ready io.Write
 // accept serves connections until the listener is closed. A goroutine stays for the next one,
 // because growing a new stack is a tenth of the daemon's work on a quick command.
 func (s *server) accept(idleLimit time.Duration) {
-	next := make(chan net.Conn)
+	next := make(chan *net.UnixConn)
 	defer close(next)
+	defer close(s.closed)
 	for {
-		conn, err := s.listener.Accept()
+		conn, err := s.listener.AcceptUnix()
 		if errors.Is(err, net.ErrClosed) {
 			return
 		} else if err != nil {
@@ -91,7 +94,7 @@ func (s *server) accept(idleLimit time.Duration) {
 		default:
 			s.handling.Go(func() {
 				for ; conn != nil; conn = <-next {
-					s.serve(conn, idleLimit)
+					s.converse(conn, idleLimit)
 				}
 			})
 		}
@@ -155,13 +158,32 @@ func (s *server) Describe(r *command.Result) {
 // A client has this long to send its request, and again to take the reply.
 const clientPatience = 30 * time.Second
 
-func (s *server) serve(conn net.Conn, idleLimit time.Duration) {
+// converse serves the requests of one connection, one after another.
+func (s *server) converse(conn *net.UnixConn, idleLimit time.Duration) {
 	defer conn.Close()
-	_ = conn.SetReadDeadline(time.Now().Add(clientPatience)) // a closed connection fails the read
 	in := bufio.NewReader(conn)
+	for {
+		more := s.serve(conn, in, idleLimit)
+		if more == nil {
+			return
+		}
+		select {
+		case <-more:
+		case <-s.closed:
+			// From here on a client's write fails, which tells it that nothing ran. What it has written is still answered.
+			_ = conn.CloseRead()
+			_ = conn.SetReadDeadline(time.Now().Add(time.Second)) // for a system where that wakes no reader
+			<-more
+		}
+	}
+}
+
+// serve answers one request. Unless it was the last, the channel is closed when the client sends more or hangs up.
+func (s *server) serve(conn net.Conn, in *bufio.Reader, idleLimit time.Duration) (more <-chan struct{}) {
+	_ = conn.SetReadDeadline(time.Now().Add(clientPatience)) // a closed connection fails the read
 	line, err := readLine(in)
 	if err != nil && drover.CodeOf(err) == "" {
-		return
+		return nil
 	}
 	var r reply
 	var req request
@@ -174,13 +196,12 @@ func (s *server) serve(conn net.Conn, idleLimit time.Duration) {
 			err = drover.Errorf(drover.InvalidArgument, "the request is not one of drover's")
 		}
 	}
-	ran := false
 	switch {
 	case err != nil:
 		out = command.Respond(nil, err).Output(req.Text)
 	case req.Shortcut != nil && (!utf8.Valid(line) || !s.parseShortcut(&req)): // decoding has replaced such bytes
 	case s.admit(&req, &r):
-		out, ran = s.execute(conn, in, &req), true
+		out, more = s.execute(conn, in, &req)
 		s.mu.Lock()
 		if s.busy--; !s.stopping {
 			s.idle.Reset(idleLimit)
@@ -191,11 +212,14 @@ func (s *server) serve(conn net.Conn, idleLimit time.Duration) {
 		_ = s.stop() // the client starts the next daemon once this one has let go
 	}
 	_ = conn.SetWriteDeadline(time.Now().Add(clientPatience))
-	if ran && req.Shortcut != nil {
+	if more != nil && req.Shortcut != nil {
 		_ = writeShortcutReply(conn, out) // the client may have gone
-	} else {
-		_ = writeReply(conn, r, out, req.Text)
+		return nil
 	}
+	if writeReply(conn, r, out, req.Text) != nil {
+		return nil
+	}
+	return more
 }
 
 // admit decides whether a request runs. A daemon of another build makes way if nobody is using it.
@@ -218,18 +242,21 @@ func (s *server) admit(req *request, r *reply) bool {
 	return true
 }
 
-func (s *server) execute(conn net.Conn, in *bufio.Reader, req *request) command.Output {
+func (s *server) execute(conn net.Conn, in *bufio.Reader, req *request) (command.Output, <-chan struct{}) {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	_ = conn.SetReadDeadline(time.Time{})
+	more := make(chan struct{})
 	go func() {
-		_, _ = io.Copy(io.Discard, in) // until the client hangs up, or serve does
-		cancel()
+		defer close(more)
+		if _, err := in.Peek(1); err != nil { // one side has hung up
+			cancel()
+		}
 	}()
 	if req.Listens {
 		ctx = command.WithNotices(ctx, func(notice string) {
 			_ = writeReply(conn, reply{Notice: notice}, command.Output{}, true) // the client may have gone
 		})
 	}
-	return s.host.Execute(ctx, req.Invocation).Output(req.Text)
+	return s.host.Execute(ctx, req.Invocation).Output(req.Text), more
 }

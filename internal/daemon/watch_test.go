@@ -15,7 +15,7 @@ func TestAnOpenLiveViewKeepsTheDaemon(t *testing.T) {
 	const idleLimit = 1500 * time.Millisecond
 	a := newAddress(t)
 	ended := start(t, a, idleLimit)
-	out, err := a.Send(t.Context(), &command.Invocation{Name: "watch", Args: []byte("{}")}, true, false)
+	out, err := (&Client{Address: a}).Send(t.Context(), &command.Invocation{Name: "watch", Args: []byte("{}")}, true, false)
 	if err != nil {
 		t.Fatal(err)
 	}

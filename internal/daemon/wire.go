@@ -18,7 +18,7 @@ func errTooLarge() error {
 	return drover.Errorf(drover.Limit, "the request is past the limit of %d MB", MaxRequest>>20).WithHint("send less at a time")
 }
 
-// request is one line of JSON. A connection carries one, and closing it cancels that.
+// request is one line of JSON. A connection carries one at a time, and closing it cancels that.
 // A client that closes only its sending half still gets the reply.
 // Every version keeps build, so that any client can deal with any daemon.
 type request struct {

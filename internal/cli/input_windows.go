@@ -1,0 +1,5 @@
+package cli
+
+import "os"
+
+func protocolInput() *os.File { return os.Stdin }
