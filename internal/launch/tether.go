@@ -8,6 +8,7 @@ import (
 // StartTethered is [Start] for a program that would not notice drover's end: it is killed, with all that it
 // has started, when this process ends, however that happens. stop kills it now, and waits for it.
 func StartTethered(cmd *exec.Cmd, env []string, scratch *Scratch) (p *Process, stop func(), err error) {
+	holdUntilTethered(cmd)
 	if p, err = Start(cmd, env, scratch); err != nil {
 		return nil, nil, err
 	}

@@ -7,6 +7,9 @@ import (
 	"strconv"
 )
 
+// A process is in its group from the start, so there is nothing to wait for.
+func holdUntilTethered(*exec.Cmd) {}
+
 // tether leaves a shell waiting on a pipe from this process. The pipe closes however this
 // process ends, and the shell then kills the group. release ends the shell without that.
 func tether(pid int) (release func(), err error) {
