@@ -69,7 +69,7 @@ func (b *Browser) onTabCreated(info targetInfo) {
 		}
 	})
 	if tab.opener != nil {
-		b.root.send("Target.attachToTarget", params{"targetId": info.TargetID, "flatten": true})
+		b.sendAttach(info.TargetID)
 		go b.restoreFront()
 	}
 }
@@ -98,10 +98,15 @@ func (c *browserContext) openBehind(ctx context.Context) (driver.Page, error) {
 	return p, p.catchUp(ctx)
 }
 
+// sendAttach asks for a session with a target. The reply is an [attachment].
+func (b *Browser) sendAttach(id string) *call {
+	return b.root.send("Target.attachToTarget", params{"targetId": id, "flatten": true})
+}
+
 func (b *Browser) attach(ctx context.Context, id string) (attachment, error) {
 	a := attachment{Target: targetInfo{TargetID: id, URL: "about:blank"}}
 	// The browser answers this itself. Given up halfway, it would leave a session that nobody ends.
-	err := b.root.send("Target.attachToTarget", params{"targetId": id, "flatten": true}).Wait(context.WithoutCancel(ctx), &a)
+	err := b.sendAttach(id).Wait(context.WithoutCancel(ctx), &a)
 	if refused := new(protocolError); errors.As(err, &refused) {
 		err = errors.Join(driver.ErrNoTab, refused)
 	}

@@ -162,7 +162,7 @@ func (b *Browser) onAttached(a attachment) {
 
 // release lets a target of no interest run on. Left paused, it would never start.
 func (b *Browser) release(parent *session, sessionID string) {
-	s := b.conn.addSession(sessionID, func(*session, string, wire.Raw) {})
+	s := b.conn.addSession(sessionID, ignoreEvents)
 	s.send("Runtime.runIfWaitingForDebugger", nil)
 	parent.send("Target.detachFromTarget", params{"sessionId": sessionID})
 }

@@ -109,6 +109,8 @@ func (c *conn) addSession(id string, handle func(s *session, method string, para
 	return s
 }
 
+func ignoreEvents(*session, string, wire.Raw) {}
+
 // end fails the session's open calls, and all later ones, with cause.
 func (s *session) end(cause error) {
 	c := s.conn

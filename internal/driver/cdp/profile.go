@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/drover-browser/drover/internal/notify"
-	"github.com/drover-browser/drover/internal/wire"
 )
 
 // UseProfile makes the next context the browser's own profile, which is kept on disk, and not an isolated one.
@@ -49,11 +48,11 @@ func (b *Browser) saveProfile(ctx context.Context) error {
 		return err
 	}
 	b.mu.Update(func() { b.scratch.ids = append(b.scratch.ids, tab.TargetID) })
-	err := b.root.do(ctx, "Target.attachToTarget", params{"targetId": tab.TargetID, "flatten": true}, &tab)
+	err := b.sendAttach(tab.TargetID).Wait(ctx, &tab)
 	if err = cmp.Or(err, notify.Sleep(ctx, storageDelay)); err != nil {
 		return err
 	}
-	s := b.conn.addSession(tab.SessionID, func(*session, string, wire.Raw) {})
+	s := b.conn.addSession(tab.SessionID, ignoreEvents)
 	return s.do(ctx, "Storage.clearDataForOrigin", params{"origin": "https://drover.invalid", "storageTypes": "cookies,local_storage"}, nil)
 }
 
