@@ -1,11 +1,11 @@
 package drover
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -38,17 +38,16 @@ func (p *Page) Eval(ctx context.Context, script string, arguments ...any) (value
 			op.widenBaseline()
 		}
 		answer, err := op.evaluate(driver.Script{
-			Source: script, Finish: engine.ResultFunction(), Args: []any{wire.Raw(encoded), MaxEvalResult, script},
-			Simple: func(value json.RawMessage) json.RawMessage {
-				return slices.Concat([]byte(`{"value":`), value, []byte("}"))
-			},
+			Source: script, Finish: engine.ResultFunction(), Args: []any{wire.Raw(encoded), MaxEvalResult, script}, MaySkipFinish: true,
 		})
 		var result struct {
 			Value    wire.Raw `json:"value"`
 			TooLarge bool     `json:"tooLarge"`
 		}
-		if err == nil {
+		if err == nil && bytes.HasPrefix(answer, []byte("{")) {
 			err = wire.Unmarshal(answer, &result)
+		} else {
+			result.Value = wire.Raw(answer) // Finish was skipped
 		}
 		if err == nil && !result.TooLarge {
 			value, err = wire.Marshal(result.Value) // drops the browser's escapes, and mends lone surrogates

@@ -141,6 +141,6 @@ type Script struct {
 	// Without it Source is a plain expression, whose own awaited value is returned.
 	Finish string
 	Args   []any
-	// Simple, if set, gives what Finish would for a boolean, a finite number or a short string. It may save a round trip.
-	Simple func(value json.RawMessage) json.RawMessage
+	// MaySkipFinish lets a back end save a round trip by returning null, a boolean, a finite number or a short string as it is.
+	MaySkipFinish bool
 }

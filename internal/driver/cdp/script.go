@@ -168,8 +168,8 @@ func (p *page) Evaluate(ctx context.Context, id driver.FrameID, script driver.Sc
 	if err != nil {
 		return nil, err
 	}
-	if simple = script.Simple != nil && value.Value != nil && len(value.Value) < maxSimple; simple {
-		return script.Simple(json.RawMessage(value.Value)), nil
+	if simple = script.MaySkipFinish && value.Value != nil && len(value.Value) < maxSimple; simple {
+		return json.RawMessage(value.Value), nil
 	}
 	args := []params{value.argument()}
 	for _, arg := range script.Args {
