@@ -3,7 +3,6 @@ package snapshot
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -27,13 +26,11 @@ type identity struct {
 
 func (l *Line) identity() identity { return identity{l.Doc, l.ID, l.IsText()} }
 
-// content is what makes two lines differ. A move of the focus or a new class is no change to the page,
-// and a change of context shows as the text that changed.
-func (l Line) content() string {
-	l.States = strings.Trim(strings.Replace(l.States, "focused", "", 1), ", ")
-	l.Context, l.Hint = "", ""
+// unfocused writes the content as it compares. A move of the focus is no change to the page.
+func (c content) unfocused() string {
+	c.States = strings.Trim(strings.Replace(c.States, "focused", "", 1), ", ")
 	var out strings.Builder
-	l.write(&out, math.MaxInt)
+	c.write(&out, math.MaxInt)
 	return out.String()
 }
 
@@ -87,8 +84,7 @@ func pairBy[K comparable](p *pairing, key func(line *Line, index int, later bool
 
 // isAsBefore reports whether two lines are one element with one content, without writing them.
 func (l *Line) isAsBefore(was *Line) bool {
-	return l.ID == was.ID && l.Doc == was.Doc && l.Kind == was.Kind && l.Role == was.Role && l.Name == was.Name && l.Level == was.Level &&
-		l.Href == was.Href && l.Value == was.Value && l.States == was.States && l.InShadow == was.InShadow && slices.Equal(l.Options, was.Options)
+	return l.ID == was.ID && l.Doc == was.Doc && l.content == was.content
 }
 
 // withoutUnmoved drops the lines that are as they were, counted from the start or from the end. On a large page that is nearly all.
@@ -117,7 +113,7 @@ func withoutUnmoved(before, after []Line) (was, is []Line) {
 func contents(lines []Line) []string {
 	all := make([]string, len(lines))
 	for i := range lines {
-		all[i] = lines[i].content()
+		all[i] = lines[i].unfocused()
 	}
 	return all
 }
@@ -126,7 +122,7 @@ func contents(lines []Line) []string {
 func Delta(before, after []Line) string {
 	before, after = withoutUnmoved(before, after)
 	was, is := contents(before), contents(after)
-	content := func(index int, later bool) string {
+	written := func(index int, later bool) string {
 		if later {
 			return is[index]
 		}
@@ -143,11 +139,11 @@ func Delta(before, after []Line) string {
 	// The same element; then what was redrawn as it was; then text that changed in place.
 	pairBy(p, func(l *Line, i int, later bool) key {
 		if l.IsText() {
-			return key{identity: l.identity(), content: content(i, later)}
+			return key{identity: l.identity(), content: written(i, later)}
 		}
 		return key{identity: l.identity()}
 	})
-	pairBy(p, func(l *Line, i int, later bool) key { return key{content: content(i, later), context: l.Context} })
+	pairBy(p, func(l *Line, i int, later bool) key { return key{content: written(i, later), context: l.Context} })
 	pairBy(p, func(l *Line, _ int, _ bool) identity { return l.identity() })
 
 	var news, redrawn, removed []func(*strings.Builder)
@@ -193,7 +189,7 @@ func gone(line Line) func(*strings.Builder) {
 		if ref := line.Doc.Issued(line.ID); ref > 0 && !line.IsText() {
 			out.WriteString("e" + strconv.Itoa(ref) + ": ")
 		}
-		(&Line{Kind: line.Kind, Role: line.Role, Name: line.Name, Context: line.Context}).write(out, 80)
+		(&Line{content: content{Kind: line.Kind, Role: line.Role, Name: line.Name}, Context: line.Context}).write(out, 80)
 	}
 }
 

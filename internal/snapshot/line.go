@@ -18,24 +18,31 @@ const (
 
 // Line is one line of a snapshot. It comes from the page engine; see its lines.ts.
 type Line struct {
-	Kind     string   `json:"-"`
-	ID       int      `json:"i"`
-	Depth    int      `json:"-"`
-	Role     string   `json:"-"`
-	Name     string   `json:"-"`
-	Level    int      `json:"l"`
-	Href     string   `json:"-"`
-	Value    string   `json:"v"`
-	Options  []string `json:"p"`
-	Hint     string   `json:"t"`
-	States   string   `json:"s"`
-	Context  string   `json:"c"`
-	Rank     int      `json:"-"`
-	Unshown  bool     `json:"x"`
-	InShadow bool     `json:"w"`
+	content
+	ID      int    `json:"i"`
+	Depth   int    `json:"-"`
+	Hint    string `json:"t"`
+	Context string `json:"c"`
+	Rank    int    `json:"-"`
+	Unshown bool   `json:"x"`
 
 	// Doc is the document that ID belongs to.
 	Doc Document `json:"-"`
+}
+
+// content is what a line says of its element, and so what a delta compares, with ==. The hint and the context
+// are no part of it: a new class is no change to the page, and a change of context shows as the text that changed.
+type content struct {
+	Kind  string `json:"-"`
+	Role  string `json:"-"`
+	Name  string `json:"-"`
+	Level int    `json:"l"`
+	Href  string `json:"-"`
+	Value string `json:"v"`
+	// Options has a line break after each.
+	Options  string `json:"p"`
+	States   string `json:"s"`
+	InShadow bool   `json:"w"`
 }
 
 // Document gives refs to the elements of one document.
@@ -47,7 +54,7 @@ type Document interface {
 }
 
 // IsText reports whether the line is text, which has no ref.
-func (l *Line) IsText() bool { return l.Kind == Text || l.Kind == Status }
+func (c *content) IsText() bool { return c.Kind == Text || c.Kind == Status }
 
 // IsNode reports whether the line counts against the budget of nodes.
 func (l *Line) IsNode() bool { return l.Kind == "" }
@@ -59,55 +66,65 @@ func (l *Line) AddState(state string) {
 
 const maxHref = 80
 
-// write appends what follows the ref. Everything that the page wrote is quoted.
-func (l *Line) write(out *strings.Builder, textLimit int) {
-	add := func(parts ...string) {
-		for _, part := range parts {
-			out.WriteString(part)
-		}
+func add(out *strings.Builder, parts ...string) {
+	for _, part := range parts {
+		out.WriteString(part)
 	}
-	quote := func(before, text string) { add(before, `"`, textfit.InQuotes(text), `"`) }
-	if l.IsText() {
+}
+
+// addQuoted is for everything that the page wrote.
+func addQuoted(out *strings.Builder, before, text string) {
+	add(out, before, `"`, textfit.InQuotes(text), `"`)
+}
+
+func (c *content) write(out *strings.Builder, textLimit int) {
+	if c.IsText() {
 		word := "text "
-		if l.Kind == Status {
+		if c.Kind == Status {
 			word = "status "
 		}
-		quote(word, textfit.Cut(l.Name, textLimit))
+		addQuoted(out, word, textfit.Cut(c.Name, textLimit))
 		return
 	}
-	add(l.Role)
-	if l.Name != "" {
-		quote(" ", l.Name)
-	} else if l.Kind == Container {
-		add(" (container)")
+	add(out, c.Role)
+	if c.Name != "" {
+		addQuoted(out, " ", c.Name)
+	} else if c.Kind == Container {
+		add(out, " (container)")
 	}
-	if l.Level > 0 {
-		add(" [level=", strconv.Itoa(l.Level), "]")
+	if c.Level > 0 {
+		add(out, " [level=", strconv.Itoa(c.Level), "]")
 	}
-	if l.Href != "" {
-		quote(" href=", textfit.Cut(secret.URL(l.Href), maxHref))
+	if c.Href != "" {
+		addQuoted(out, " href=", textfit.Cut(secret.URL(c.Href), maxHref))
 	}
-	if l.Value != "" {
-		quote(" value=", l.Value)
+	if c.Value != "" {
+		addQuoted(out, " value=", c.Value)
 	}
-	for i, option := range l.Options {
-		if i == 0 {
-			quote(" options=", option)
-		} else {
-			quote(",", option)
-		}
+	before := " options="
+	for option := range strings.Lines(c.Options) {
+		addQuoted(out, before, strings.TrimSuffix(option, "\n"))
+		before = ","
 	}
-	if l.States != "" {
-		add(" (", l.States, ")")
+	if c.States != "" {
+		add(out, " (", c.States, ")")
 	}
-	if l.InShadow {
-		add(" [shadow]")
+	if c.InShadow {
+		add(out, " [shadow]")
+	}
+}
+
+// write appends what follows the ref.
+func (l *Line) write(out *strings.Builder, textLimit int) {
+	l.content.write(out, textLimit)
+	if l.IsText() {
+		return
 	}
 	if l.Hint != "" {
-		add(" ", l.Hint)
+		add(out, " ", l.Hint)
 	}
 	if l.Context != "" {
-		quote(" in ", l.Context)
+		addQuoted(out, " in ", l.Context)
 	}
 }
 

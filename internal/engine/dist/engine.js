@@ -309,11 +309,12 @@ ef")?.replace(/[\t\n\r]/g,"");return!t||t==="#"||t.startsWith("javascript:")?voi
 e.el),linkRole:Lt(e.el,"link"),address:Ca(e.el)?.slice(0,2e3),stateful:h(e.el,Ta)},pi=(e,t,n,o)=>({k:e,i:t,r:n,n:o,d:0,l:void 0,h:void 0,v:void 0,p:void 0,t:void 0,s:void 0,c:void 0,o:0,x:void 0,w:void 0}),
 La=/^(textbox|searchbox|combobox|listbox|slider|spinbutton|editable|progressbar|meter)$/;function Oa(e,t,n){if(t instanceof HTMLInputElement&&/^(file|date|time|datetime-local|month|week|color)$/.test(
 t.type))n.unshift(t.type);else if(!La.test(e.r))return;let o=t instanceof HTMLSelectElement?[...t.selectedOptions].map(r=>f(r.label)).join(", "):pe(t)??"";O(t)?(n[0]!=="file"&&n.unshift("secret"),o&&n.
-splice(1,0,"filled")):o&&(o!==e.n||h(t,"input,textarea,select"))&&(e.v=z(o,de)),t instanceof HTMLSelectElement&&(e.p=[...t.options].slice(0,6).map(r=>z(f(r.label),30)),t.length>6&&e.p.push(`+${t.length-
-6}`))}var Ra=e=>e.startsWith("|")||e.endsWith("|")?e.replace(/^[| ]+|[| ]{1,40}$/g,""):e;function Qn(e){let{el:t,role:n}=e;if(e.kind==="text"||e.kind==="status")return pi(e.kind==="text"?"t":"s",x(t),
-void 0,Ra(f(e.text)));let o=hi(e.part),r=pi(void 0,o.id,n==="link"?o.linkRole:n,void 0),i=n==="clickable"||n==="draggable",s=e.kind==="container"||n==="scrollable"||n==="editable"?jo(t,n):i?gt(t):e.text||
-U(t,n,e.place!==void 0&&!P(t,"aria-label"));s&&(r.n=z(s,de)),e.kind==="container"?r.k="c":n==="heading"?r.l=Wn(t):n==="link"&&(r.h=o.address);let a=e.kind==="container"?[]:Ma(e);e.kind==="node"&&n!=="\
-link"&&Oa(r,t,a),a.length&&(r.s=a.join(", "));let l=e.kind==="node"&&!r.h&&!xe(s)&&n!=="heading"&&!(n==="combobox"&&r.v),d=(n==="heading"||r.h?"":zo(t))||(l&&!Ge(t)?Ko(t):"");return d&&(r.t=d),r}var Pa=new Set(
+splice(1,0,"filled")):o&&(o!==e.n||h(t,"input,textarea,select"))&&(e.v=z(o,de)),t instanceof HTMLSelectElement&&(e.p=[...t.options].slice(0,6).map(r=>`${z(f(r.label),30)}
+`).join(""),t.length>6&&(e.p+=`+${t.length-6}
+`))}var Ra=e=>e.startsWith("|")||e.endsWith("|")?e.replace(/^[| ]+|[| ]{1,40}$/g,""):e;function Qn(e){let{el:t,role:n}=e;if(e.kind==="text"||e.kind==="status")return pi(e.kind==="text"?"t":"s",x(t),void 0,
+Ra(f(e.text)));let o=hi(e.part),r=pi(void 0,o.id,n==="link"?o.linkRole:n,void 0),i=n==="clickable"||n==="draggable",s=e.kind==="container"||n==="scrollable"||n==="editable"?jo(t,n):i?gt(t):e.text||U(t,
+n,e.place!==void 0&&!P(t,"aria-label"));s&&(r.n=z(s,de)),e.kind==="container"?r.k="c":n==="heading"?r.l=Wn(t):n==="link"&&(r.h=o.address);let a=e.kind==="container"?[]:Ma(e);e.kind==="node"&&n!=="link"&&
+Oa(r,t,a),a.length&&(r.s=a.join(", "));let l=e.kind==="node"&&!r.h&&!xe(s)&&n!=="heading"&&!(n==="combobox"&&r.v),d=(n==="heading"||r.h?"":zo(t))||(l&&!Ge(t)?Ko(t):"");return d&&(r.t=d),r}var Pa=new Set(
 ["clickable","draggable","editable"]);function bi(e,t){let n=new Map;t.forEach(({k:r,r:i,n:s=""},a)=>{if(r||!(V.has(e[a].role)||Pa.has(i)))return;n.has(i)||n.set(i,new Map);let l=n.get(i);l.get(s)?.push(
 a)===void 0&&l.set(s,[a])});let o=[...n.values()].flatMap(r=>[...r.values()]);for(let r of o.filter(i=>!Aa(i,t)))Ha(r.map(i=>e[i]),r.map(i=>t[i]))}function Aa(e,t){let{n="",h:o}=t[e[0]];return o?e.every(
 r=>t[r].h===o):e.length===1&&xe(n)}function Ha(e,t){let n=e.map(r=>r.place??r.el),o=Cn(n);for(let[r,i]of t.entries())i.c=Mn(n[r],i.n??"",o)||void 0;t.length>1&&Ia(t,e.map(r=>r.el))}function Ia(e,t){let n=new Map;

@@ -30,8 +30,8 @@ export interface Line {
   h?: string;
   /** Value. */
   v?: string;
-  /** A select's first options. */
-  p?: string[];
+  /** A select's first options, with a line break after each. */
+  p?: string;
   /** Locator hint. */
   t?: string;
   /** States, joined by commas. */
@@ -93,8 +93,8 @@ function addValue(line: Line, el: Element, states: string[]): void {
     if (value) states.splice(1, 0, "filled");
   } else if (value && (value !== line.n || matches(el, "input,textarea,select"))) line.v = cut(value, maxName);
   if (el instanceof HTMLSelectElement) {
-    line.p = [...el.options].slice(0, 6).map((option) => cut(clean(option.label), 30));
-    if (el.length > 6) line.p.push(`+${el.length - 6}`);
+    line.p = [...el.options].slice(0, 6).map((option) => `${cut(clean(option.label), 30)}\n`).join("");
+    if (el.length > 6) line.p += `+${el.length - 6}\n`;
   }
 }
 
