@@ -8,7 +8,7 @@ import { areasOf } from "./points.ts";
 import { checkDepth } from "./problem.ts";
 import { listening } from "./registry.ts";
 import { controlRoles, isEditingHost, namedByContent, roleOf } from "./roles.ts";
-import { anyLength, ignoresChildren, isFolded, isInline } from "./text.ts";
+import { anyLength, ignoresChildren, isFolded, isInline, mayFold } from "./text.ts";
 import { hasArea, isLaidOut, isRendered, isScrollingPane, overlap, viewport } from "./visibility.ts";
 
 /** The inline content of one block. Its length tells a short remark from prose. */
@@ -152,7 +152,7 @@ class Walk {
 
     const { lazyExcept } = this.options;
     if (block && lazyExcept && el !== this.root && isOffScreen(el) && !lazyExcept.has(el)) return void this.leaveUnread(part, at);
-    const entered = this.enterDisplayed(part, at, marked, inline, block);
+    const entered = this.enterDisplayed(part, at, marked, display, block);
     if (block && !entered) this.endBlock();
     return entered;
   }
@@ -167,9 +167,10 @@ class Walk {
     this.add("unread", part, "", at).read = (): Item[] => outline(part.el, this.options, at);
   }
 
-  private enterDisplayed(part: Part, at: Context, marked: boolean, inline: boolean, block: boolean): Entered | undefined {
+  private enterDisplayed(part: Part, at: Context, marked: boolean, display: string, block: boolean): Entered | undefined {
     const { el, name, style } = part;
     const { notable, styled, hosts } = this.survey;
+    const inline = isInline(display);
     // Of an element that no rule touches, and that the browser gives no style of note, only the display need be read.
     const ordinary = styled !== undefined && at.light && !styled.has(el) && ordinaryTags.has(name);
     const clips = !ordinary && !inline && style.overflowY !== "visible" && name !== "body" && name !== "html";
@@ -197,7 +198,7 @@ class Walk {
     }
 
     const firstItem = this.items.length;
-    const folds = name === "details" || (block && !ordinary && style.contentVisibility === "hidden");
+    const folds = mayFold(el, name, display, ordinary ? undefined : style);
     return { inner, item, block, firstItem, children: this.childrenToVisit(part, inner, block, folds, formatted, isHost) };
   }
 

@@ -43,6 +43,14 @@ export function ignoresChildren(name: string): boolean {
   return /^(script|style|noscript|template|head|textarea|iframe|frame|video|audio|object|datalist|title|desc|metadata|defs)$/.test(name);
 }
 
+/** Whether content-visibility hides the element's content. Browsers differ on the parts of a table, so there they are asked. */
+export const hidesContent = (el: Element, display: string, style: CSSStyleDeclaration): boolean =>
+  !isInline(display) && style.contentVisibility === "hidden" && (!display.includes("table") || !(el as HTMLElement).innerText);
+
+/** Whether isFolded need be asked of the children. The style may be left out where no rule can have touched it. */
+export const mayFold = (el: Element, name: string, display: string, style?: CSSStyleDeclaration): boolean =>
+  name === "details" || (style !== undefined && hidesContent(el, display, style));
+
 /** Whether a closed details element or content-visibility keeps this child from being drawn. */
 export function isFolded(el: Element, style: CSSStyleDeclaration, child: Node): boolean {
   if (el instanceof HTMLDetailsElement && !el.open) return !isElement(child) || !isLaidOut(child);
@@ -99,7 +107,7 @@ export function renderedText(root: Element, options: TextOptions = {}): string {
     } else if (!options.reveal && hasSecretContent(el)) {
       write("[secret]");
     } else {
-      const folds = name === "details" || (display !== "inline" && style.contentVisibility === "hidden");
+      const folds = mayFold(el, name, display, style);
       eachChild(el, (child) => {
         if (folds && isFolded(el, style, child)) return false;
         if (isElement(child)) visit(child, depth + 1);

@@ -3,6 +3,7 @@ import { attr, childCount, eachChild, isEditable, isElement, isFrame, matches, n
 import type { Extension, Kit } from "../kit.ts";
 import type { Target } from "../query.ts";
 import type { Span } from "../reads.ts";
+import { hidesContent } from "../text.ts";
 import { isLaidOut, isRendered } from "../visibility.ts";
 import { Blocks, codeSpan, destination, escape, fenced, type Row, table } from "./syntax.ts";
 
@@ -81,7 +82,7 @@ class Converter {
     const display = style.display;
     const inline = /^(inline|contents|ruby|math)/.test(display);
     if (!inline && at.depth > 0 && this.#articleOnly && matches(el, `${aroundArticle}, ${pageEdge}`)) return;
-    if (!inline && style.contentVisibility === "hidden") return;
+    if (hidesContent(el, display, style)) return;
     // The items of a row stay on one line.
     const spaced = display.startsWith("inline-") || display === "table-cell";
     const edge = (): void => (spaced ? out.words(" ") : inline ? undefined : out.end());
