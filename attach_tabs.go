@@ -66,7 +66,7 @@ func (c *Context) taken(id string) *Page {
 // onOtherTab holds a tab that the context does not drive while work runs, and for longer if work takes it.
 func (c *Context) onOtherTab(ctx context.Context, id string, work func(ctx context.Context, guest driver.Guest, target string) error) error {
 	return bounded(ctx, "tab "+id, func(ctx context.Context) error {
-		if ended := notify.Read(&c.mu, func() error { return c.ended }); ended != nil {
+		if ended := c.whyEnded(); ended != nil {
 			return ended
 		}
 		listed, err := c.driver.Pages(ctx)
@@ -128,9 +128,4 @@ func (c *Context) allTabs(listed []driver.PageInfo) []Tab {
 		tabs[i] = Tab{ID: c.tabID(info.ID), URL: secret.URL(info.URL), Title: secret.URL(info.Title), Front: info.Front}
 	}
 	return tabs
-}
-
-// Arrive waits, as [Page.Go] does, for a page that is loading already, such as one that was woken.
-func (p *Page) Arrive(ctx context.Context) (Visit, error) {
-	return p.navigate(ctx, "load", nil, func(*operation) error { return nil })
 }

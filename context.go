@@ -151,7 +151,7 @@ func (c *Context) Browser() *Browser { return c.browser }
 // NewPage opens a blank tab.
 func (c *Context) NewPage(ctx context.Context) (page *Page, err error) {
 	err = bounded(ctx, "open a tab", func(ctx context.Context) error {
-		if ended := notify.Read(&c.mu, func() error { return c.ended }); ended != nil {
+		if ended := c.whyEnded(); ended != nil {
 			return ended
 		}
 		opened, err := c.driver.NewPage(ctx)
@@ -226,6 +226,11 @@ func (c *Context) Close(ctx context.Context) error {
 		}
 		return nil
 	})
+}
+
+// whyEnded returns nil while the context is open.
+func (c *Context) whyEnded() error {
+	return notify.Read(&c.mu, func() error { return c.ended })
 }
 
 // end fails all that is running in the context, and reports whether it was still open.

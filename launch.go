@@ -119,7 +119,7 @@ func (b *Browser) runChromium(ctx context.Context, found launch.Installed, args 
 	}
 	connected, err := cdp.Connect(ctx, cdp.NewPipe(process.FromBrowser, process.ToBrowser))
 	b.stop = func() {
-		_ = errors.Join(process.FromBrowser.Close(), process.ToBrowser.Close()) // Close may have come first
+		process.ClosePipes()
 		process.Kill()
 	}
 	if err != nil {

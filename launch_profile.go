@@ -58,7 +58,7 @@ func startOnProfile(ctx context.Context, b *Browser, options LaunchOptions) erro
 	b.info.Profile = profile.Dir
 	b.stop = func() {
 		// A browser writes its cookies and storage as it exits, which it does once the pipe has closed.
-		_ = errors.Join(process.FromBrowser.Close(), process.ToBrowser.Close()) // Close may have come first
+		process.ClosePipes()
 		patience, cancel := context.WithTimeout(context.Background(), launchTimeout)
 		defer cancel()
 		select {

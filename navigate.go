@@ -97,6 +97,11 @@ func (p *Page) Forward(ctx context.Context) (Visit, error) { return p.traverse(c
 // Reload loads the page again.
 func (p *Page) Reload(ctx context.Context) (Visit, error) { return p.traverse(ctx, "reload", 0) }
 
+// Arrive waits, as [Page.Go] does, for a page that is loading already, such as one that was woken.
+func (p *Page) Arrive(ctx context.Context) (Visit, error) {
+	return p.navigate(ctx, "load", nil, func(*operation) error { return nil })
+}
+
 func (p *Page) traverse(ctx context.Context, name string, delta int) (Visit, error) {
 	return p.navigate(ctx, name, nil, func(op *operation) error {
 		since := op.now()

@@ -74,7 +74,7 @@ func (c *Context) startTrace(options TraceOptions) (err error) {
 	if running := c.tracer.Load(); running != nil {
 		return Errorf(StateInvalid, "the trace %s is still running", running.options.Name).WithHint("`trace stop` ends it")
 	}
-	if ended := notify.Read(&c.mu, func() error { return c.ended }); ended != nil {
+	if ended := c.whyEnded(); ended != nil {
 		return ended
 	}
 	t := &tracer{context: c, options: options}

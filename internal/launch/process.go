@@ -85,6 +85,11 @@ func (p *Process) PID() int { return p.cmd.Process.Pid }
 // Exited is closed when the main process has ended.
 func (p *Process) Exited() <-chan struct{} { return p.exited }
 
+// ClosePipes hangs up on a browser from [StartPiped], which then exits.
+func (p *Process) ClosePipes() {
+	_ = errors.Join(p.FromBrowser.Close(), p.ToBrowser.Close()) // the connection may have closed them already
+}
+
 // Kill ends the browser and its children, and waits for it.
 func (p *Process) Kill() {
 	killTree(p.cmd.Process)
