@@ -41,14 +41,10 @@ type clockAdvanceArgs struct {
 }
 
 func onClock[A any](change func(context.Context, drover.Clock, *A) error) func(context.Context, *Env, *A) (*Result, error) {
-	return func(ctx context.Context, env *Env, args *A) (*Result, error) {
-		c, err := env.Context(ctx)
-		if err != nil {
-			return nil, err
-		}
-		err = change(ctx, c.Clock(), args)
+	return onContext(func(ctx context.Context, _ *Env, c *drover.Context, args *A) (*Result, error) {
+		err := change(ctx, c.Clock(), args)
 		return NewResult().Add("now", c.Clock().Now().UTC().Format("2006-01-02T15:04:05.000Z")), err
-	}
+	})
 }
 
 func clockCommands() Set {

@@ -1,8 +1,6 @@
 package command
 
 import (
-	"context"
-
 	"github.com/drover-browser/drover"
 )
 
@@ -39,23 +37,6 @@ type Region struct {
 
 // Locate returns the target's locator.
 func (r *Region) Locate(page *drover.Page) drover.Locator { return r.In(page, r.Target) }
-
-// OnElement adapts a handler that works on the command's target.
-func OnElement[A any, P interface {
-	*A
-	Locate(*drover.Page) drover.Locator
-}](run func(context.Context, *Env, drover.Locator, *A) (*Result, error)) func(context.Context, *Env, *A) (*Result, error) {
-	return OnPage(func(ctx context.Context, env *Env, page *drover.Page, args *A) (*Result, error) {
-		return run(ctx, env, P(args).Locate(page), args)
-	})
-}
-
-// simply adapts a method of a locator that takes nothing and gives nothing.
-func simply(method func(drover.Locator, context.Context) error) func(context.Context, *Env, *Element) (*Result, error) {
-	return OnElement(func(ctx context.Context, _ *Env, l drover.Locator, _ *Element) (*Result, error) {
-		return nil, method(l, ctx)
-	})
-}
 
 // None is the arguments of a command that has none.
 type None struct{}

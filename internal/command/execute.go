@@ -70,17 +70,6 @@ func (e *Env) Context(ctx context.Context) (*drover.Context, error) {
 	return e.Session.Context(ctx, e.Options.Launch)
 }
 
-// OnPage adapts a handler that works on the command's tab.
-func OnPage[A any](run func(context.Context, *Env, *drover.Page, *A) (*Result, error)) func(context.Context, *Env, *A) (*Result, error) {
-	return func(ctx context.Context, env *Env, args *A) (*Result, error) {
-		page, err := env.Page(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return run(ctx, env, page, args)
-	}
-}
-
 // Execute runs a command: in its session's queue, if it belongs there.
 func (h *Host) Execute(ctx context.Context, inv *Invocation) Response {
 	c := h.Commands.Find(inv.Name)
