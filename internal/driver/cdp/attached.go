@@ -98,21 +98,6 @@ func (c *browserContext) openBehind(ctx context.Context) (driver.Page, error) {
 	return p, p.catchUp(ctx)
 }
 
-// sendAttach asks for a session with a target. The reply is an [attachment].
-func (b *Browser) sendAttach(id string) *call {
-	return b.root.send("Target.attachToTarget", params{"targetId": id, "flatten": true})
-}
-
-func (b *Browser) attach(ctx context.Context, id string) (attachment, error) {
-	a := attachment{Target: targetInfo{TargetID: id, URL: "about:blank"}}
-	// The browser answers this itself. Given up halfway, it would leave a session that nobody ends.
-	err := b.sendAttach(id).Wait(context.WithoutCancel(ctx), &a)
-	if refused := new(protocolError); errors.As(err, &refused) {
-		err = errors.Join(driver.ErrNoTab, refused)
-	}
-	return a, err
-}
-
 // Take implements [driver.Guest].
 func (c *browserContext) Take(ctx context.Context, id string, reload bool) error {
 	b := c.browser
@@ -126,7 +111,7 @@ func (c *browserContext) Take(ctx context.Context, id string, reload bool) error
 		return err
 	}
 	if err := b.probe(ctx, a.SessionID, reload); err != nil {
-		b.root.send("Target.detachFromTarget", params{"sessionId": a.SessionID})
+		b.root.detach(a.SessionID)
 		return err
 	}
 	p := c.addPage(a)
@@ -206,7 +191,7 @@ func (p *page) noteParents(tree frameTree) {
 
 // letGo detaches from a tab, which undoes all that was set up in it.
 func (p *page) letGo() *call {
-	return p.browser.root.send("Target.detachFromTarget", params{"sessionId": p.main.id})
+	return p.browser.root.detach(p.main.id)
 }
 
 func (c *browserContext) leave(ctx context.Context) error {

@@ -1,10 +1,8 @@
 package cdp
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
-	"path/filepath"
 	"strings"
 
 	"github.com/drover-browser/drover/internal/driver"
@@ -74,11 +72,6 @@ func (b *Browser) start(ctx context.Context, method string, p params) (*Browser,
 	return b, nil
 }
 
-// New targets wait until they are set up, so that nothing they do is missed.
-func autoAttach() params {
-	return params{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true}
-}
-
 // Version implements [driver.Browser].
 func (b *Browser) Version() string { return b.version }
 
@@ -117,22 +110,6 @@ func (b *Browser) NewContext(ctx context.Context, options driver.ContextOptions,
 	return c, b.root.do(ctx, "Browser.setDownloadBehavior", c.scoped(downloads), nil)
 }
 
-type targetInfo struct {
-	TargetID  string `json:"targetId"`
-	Type      string `json:"type"`
-	Subtype   string `json:"subtype"`
-	URL       string `json:"url"`
-	Title     string `json:"title"`
-	OpenerID  string `json:"openerId"`
-	ContextID string `json:"browserContextId"`
-}
-
-type attachment struct {
-	SessionID string     `json:"sessionId"`
-	TargetID  string     `json:"targetId"`
-	Target    targetInfo `json:"targetInfo"`
-}
-
 func (b *Browser) onEvent(_ *session, method string, raw wire.Raw) {
 	if b.guest != nil && b.onGuestEvent(method, raw) {
 		return
@@ -144,84 +121,5 @@ func (b *Browser) onEvent(_ *session, method string, raw wire.Raw) {
 		b.onDetached(wire.Lenient[attachment](raw))
 	case "Browser.downloadWillBegin", "Browser.downloadProgress":
 		b.onDownload(raw)
-	}
-}
-
-func (b *Browser) onAttached(a attachment) {
-	c := notify.Read(&b.mu, func() *browserContext { return cmp.Or(b.contexts[a.Target.ContextID], b.contexts[""]) })
-	switch {
-	case b.holdIfScratch(a):
-	case c != nil && a.Target.Type == "page" && a.Target.Subtype == "":
-		c.addPage(a)
-	case c != nil && strings.HasSuffix(a.Target.Type, "worker"):
-		c.addWorker(a.SessionID, "", nil)
-	default:
-		b.release(b.root, a.SessionID)
-	}
-}
-
-// release lets a target of no interest run on. Left paused, it would never start.
-func (b *Browser) release(parent *session, sessionID string) {
-	s := b.conn.addSession(sessionID, ignoreEvents)
-	s.send("Runtime.runIfWaitingForDebugger", nil)
-	parent.send("Target.detachFromTarget", params{"sessionId": sessionID})
-}
-
-func (b *Browser) onDetached(a attachment) {
-	b.conn.mu.Lock()
-	s := b.conn.sessions[a.SessionID]
-	b.conn.mu.Unlock()
-	if s == nil {
-		return
-	}
-	if p := notify.Read(&b.mu, func() *page { return b.pages[a.TargetID] }); p != nil && p.main == s {
-		p.gone(false)
-		return
-	}
-	s.end(driver.ErrNoDocument)
-	b.mu.Update(func() {
-		for _, c := range b.contexts {
-			delete(c.workers, s)
-		}
-	})
-}
-
-func (b *Browser) onDownload(raw wire.Raw) {
-	e := wire.Lenient[struct {
-		GUID     string         `json:"guid"`
-		FrameID  driver.FrameID `json:"frameId"`
-		URL      string         `json:"url"`
-		Name     string         `json:"suggestedFilename"`
-		State    string         `json:"state"`
-		FilePath string         `json:"filePath"`
-	}](raw)
-	if e.State == "inProgress" {
-		return
-	}
-	p := notify.Read(&b.mu, func() *page {
-		if e.State != "" {
-			defer delete(b.downloads, e.GUID)
-			return b.downloads[e.GUID]
-		}
-		if opener := b.openerOf(string(e.FrameID)); opener != nil {
-			b.downloads[e.GUID] = opener // its popup may not be attached yet
-		}
-		for _, p := range b.pages {
-			if p.frames[e.FrameID] != nil {
-				b.downloads[e.GUID] = p
-			}
-		}
-		return b.downloads[e.GUID]
-	})
-	switch {
-	case p == nil:
-	case e.State == "":
-		p.emit(driver.DownloadStarted{ID: e.GUID, URL: e.URL, Name: e.Name})
-	case e.State != "completed":
-		p.emit(driver.DownloadEnded{ID: e.GUID})
-	case e.FilePath != "":
-		p.emit(driver.DownloadEnded{ID: e.GUID, Path: e.FilePath})
-	default:
-		p.emit(driver.DownloadEnded{ID: e.GUID, Path: filepath.Join(p.context.options.StagingDir, e.GUID)})
 	}
 }

@@ -2,6 +2,8 @@ package cdp
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/driver/pending"
@@ -23,6 +25,14 @@ type browserContext struct {
 	owners  owners
 	// undecided counts the errors of workers that are held back because they may be echoes.
 	undecided int
+}
+
+// key files a context in its browser. All guests have the one unnamed context, so each goes by its address.
+func (c *browserContext) key() string {
+	if c.browser.guest != nil {
+		return fmt.Sprintf("%p", c)
+	}
+	return c.id
 }
 
 func (c *browserContext) NewPage(ctx context.Context) (driver.Page, error) {
@@ -73,6 +83,17 @@ func (c *browserContext) Close(ctx context.Context) error {
 		return c.closeTabs(ctx)
 	}
 	return b.root.do(ctx, "Target.disposeBrowserContext", params{"browserContextId": c.id}, nil)
+}
+
+// closeTabs closes the tabs of a context that cannot be disposed of.
+func (c *browserContext) closeTabs(ctx context.Context) error {
+	var errs []error
+	for _, t := range notify.Read(&c.browser.mu, c.targets) {
+		if t.isTab() {
+			errs = append(errs, t.page.Close(ctx))
+		}
+	}
+	return errors.Join(errs...)
 }
 
 // FlushLogs implements [driver.LogFlusher]. A target answers after all that it has sent before.

@@ -129,12 +129,3 @@ func runInScratch(ctx context.Context, s *session, expression string) (string, e
 	}
 	return reply.Result.Value, err
 }
-
-// Preload implements [driver.Preloader].
-func (p *page) Preload(ctx context.Context, script string) (func(), error) {
-	var added struct {
-		ID string `json:"identifier"`
-	}
-	err := p.main.do(ctx, "Page.addScriptToEvaluateOnNewDocument", params{"source": script, "worldName": p.browser.world}, &added)
-	return func() { p.main.send("Page.removeScriptToEvaluateOnNewDocument", params{"identifier": added.ID}) }, err
-}

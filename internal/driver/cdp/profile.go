@@ -3,8 +3,6 @@ package cdp
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"time"
 
 	"github.com/drover-browser/drover/internal/notify"
@@ -12,25 +10,6 @@ import (
 
 // UseProfile makes the next context the browser's own profile, which is kept on disk, and not an isolated one.
 func (b *Browser) UseProfile() { b.mu.Update(func() { b.usesProfile = true }) }
-
-// key files a context in its browser. All guests have the one unnamed context, so each goes by its address.
-func (c *browserContext) key() string {
-	if c.browser.guest != nil {
-		return fmt.Sprintf("%p", c)
-	}
-	return c.id
-}
-
-// closeTabs closes the tabs of a context that cannot be disposed of.
-func (c *browserContext) closeTabs(ctx context.Context) error {
-	var errs []error
-	for _, t := range notify.Read(&c.browser.mu, c.targets) {
-		if t.isTab() {
-			errs = append(errs, t.page.Close(ctx))
-		}
-	}
-	return errors.Join(errs...)
-}
 
 const (
 	// storageDelay is how long a browser started on a profile waits before it writes local storage.

@@ -232,3 +232,12 @@ func (f *frame) lend(ctx context.Context, elements map[string]string) error {
 	})
 	return err
 }
+
+// Preload implements [driver.Preloader].
+func (p *page) Preload(ctx context.Context, script string) (func(), error) {
+	var added struct {
+		ID string `json:"identifier"`
+	}
+	err := p.main.do(ctx, "Page.addScriptToEvaluateOnNewDocument", params{"source": script, "worldName": p.browser.world}, &added)
+	return func() { p.main.send("Page.removeScriptToEvaluateOnNewDocument", params{"identifier": added.ID}) }, err
+}
