@@ -40,3 +40,15 @@ type FileReceiver interface {
 	// Upload copies a file there and returns its path, or fails with [errors.ErrUnsupported].
 	Upload(ctx context.Context, path string) (string, error)
 }
+
+// Laggard is a [Page] whose answers can be seconds late while the page itself is well.
+type Laggard interface {
+	Lags()
+}
+
+// Poller is a [Page] whose protocol has no events, so that its back end learns of them by asking.
+// It sees only some requests, and no downloads.
+type Poller interface {
+	// Poll delivers the events of all that has happened in the tab so far.
+	Poll(ctx context.Context) error
+}

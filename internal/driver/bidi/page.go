@@ -135,3 +135,6 @@ func (p *page) Close(ctx context.Context) error {
 	}
 	return p.mu.Until(ctx, func() bool { return p.closed })
 }
+
+// Lags implements [driver.Laggard]: every answer passes through Firefox's main thread, which also builds the windows of other tabs.
+func (*page) Lags() {}
