@@ -2,10 +2,7 @@ package cdp
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"net/http"
-	"strings"
 
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/wire"
@@ -84,42 +81,4 @@ func (c *browserContext) BypassServiceWorkers(ctx context.Context, on bool) erro
 	return c.setRule(ctx, &rule{name: "bypass", apply: func(t target) []*call {
 		return unlessDedicated(t, []*call{t.send("Network.setBypassServiceWorker", params{"bypass": on})})
 	}})
-}
-
-// BlockSockets implements [driver.SocketBlocker]. Making an address offline is the one way to stop a socket before it connects.
-func (c *browserContext) BlockSockets(ctx context.Context, rules []driver.SocketRule) error {
-	literal := strings.NewReplacer(`\`, `\\`, `:`, `\:`, `(`, `\(`, `)`, `\)`, `{`, `\{`, `}`, `\}`, `+`, `\+`)
-	conditions := []params{}
-	for _, r := range rules {
-		pattern := "ws{s}?://" + literal.Replace(r.Host) + ":" + r.Port + "/" + strings.ReplaceAll(literal.Replace(strings.TrimPrefix(r.Path, "/")), "?", `\?`)
-		conditions = append(conditions, params{"urlPattern": pattern, "offline": r.Block, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1})
-	}
-	c.browser.mu.Update(func() { c.sockets = conditions })
-	err := c.setRule(ctx, &rule{name: "conditions", apply: c.applyConditions})
-	if _, refused := errors.AsType[*protocolError](err); refused {
-		return fmt.Errorf("this version of the browser cannot block WebSockets: %w", errors.ErrUnsupported)
-	}
-	return err
-}
-
-// applyConditions sends both the rules for sockets and being offline, since the browser has one setting for the two.
-func (c *browserContext) applyConditions(t target) []*call {
-	var offline bool
-	var sockets []params
-	c.browser.mu.Update(func() { offline, sockets = c.emulation.Offline, c.sockets })
-	state := params{"offline": offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
-	if offline || sockets == nil {
-		return unlessDedicated(t, []*call{t.send("Network.emulateNetworkConditions", state)})
-	}
-	t.send("Network.overrideNetworkState", state) // not every kind of worker has a navigator.onLine to set
-	return unlessDedicated(t, []*call{t.send("Network.emulateNetworkConditionsByRule", params{"matchedNetworkConditions": sockets})})
-}
-
-// wall returns the parameters of a context whose every connection, but to some hosts, goes to a proxy that cannot exist.
-// That stops what is no request of a page: preconnecting, prefetching, WebTransport.
-func wall(p params, hosts []string) params {
-	if len(hosts) > 0 {
-		p["proxyServer"], p["proxyBypassList"] = "127.0.0.1:0", "<-loopback>;"+strings.Join(hosts, ";")
-	}
-	return p
 }
