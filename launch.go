@@ -130,10 +130,14 @@ func (b *Browser) runChromium(ctx context.Context, found launch.Installed, args 
 	return process, nil
 }
 
+func startCancelled(ctx context.Context) error {
+	return Errorf(Cancelled, "the browser's start was cancelled: %w", ctx.Err())
+}
+
 // startFailure explains a browser that ran but never answered.
 func startFailure(ctx context.Context, path, lastWords string) error {
 	if errors.Is(ctx.Err(), context.Canceled) {
-		return Errorf(Cancelled, "the browser's start was cancelled: %w", ctx.Err())
+		return startCancelled(ctx)
 	}
 	failure := Errorf(BrowserLost, "%s did not start: %s", path, cmp.Or(lastWords, "it gave no answer")).WithHint("run `drover doctor`")
 	switch {

@@ -67,7 +67,7 @@ func (r remote) failure(ctx context.Context, err error) error {
 	e := Errorf(BrowserNotFound, "%s gave no browser: %s", r, secret.AddressIn(err.Error(), r.address))
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled):
-		return Errorf(Cancelled, "the browser's start was cancelled: %w", ctx.Err())
+		return startCancelled(ctx)
 	case ctx.Err() != nil:
 		return Errorf(Timeout, "%s gave no browser in time", r).WithHint("check that it has a node with a free slot for this --browser")
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:

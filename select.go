@@ -85,7 +85,7 @@ func (op *operation) finishChoosing(w *widget) error {
 		}
 		if !clicked && time.Since(start) >= min(closingPatience, op.settings.Timeout/3) {
 			clicked = true
-			if err := op.click(op.page.at(w.element), clickOptions{presses: 1}); err != nil {
+			if err := op.clickOn(w.element); err != nil {
 				return err
 			}
 		}
@@ -119,7 +119,7 @@ func (op *operation) chooseIn(w *widget, value string) (string, error) {
 	var found option
 	look := func() error { return op.callIn(w.doc, "option", args{"id": w.id, "value": value}, &found) }
 	if !w.open && look() != nil {
-		if err := op.click(op.page.at(w.element), clickOptions{presses: 1}); err != nil {
+		if err := op.clickOn(w.element); err != nil {
 			return "", err
 		}
 	}
@@ -158,11 +158,15 @@ func (op *operation) chooseIn(w *widget, value string) (string, error) {
 	})
 }
 
+func (op *operation) clickOn(el element) error {
+	return op.click(op.page.at(el), clickOptions{presses: 1})
+}
+
 // clickOnce makes one attempt at a click, and leaves trying again to the caller.
 func (op *operation) clickOnce(el element) error {
 	op.once = true
 	defer func() { op.once = false }()
-	return op.click(op.page.at(el), clickOptions{presses: 1})
+	return op.clickOn(el)
 }
 
 // reveal waits for an option to show, typing its name into the widget's filter if there is one.

@@ -7,7 +7,7 @@ import { surveyed } from "./plain.ts";
 import { areasOf } from "./points.ts";
 import { checkDepth } from "./problem.ts";
 import { listening } from "./registry.ts";
-import { controlRoles, isEditingHost, namedByContent, roleOf } from "./roles.ts";
+import { controlRoles, isEditingHost, namedByContent, roleOf, wordSet } from "./roles.ts";
 import { anyLength, ignoresChildren, isFolded, isInline, mayFold } from "./text.ts";
 import { hasArea, isLaidOut, isRendered, isScrollingPane, overlap, viewport } from "./visibility.ts";
 
@@ -77,13 +77,12 @@ export interface OutlineOptions {
   lazyExcept?: Set<Element>;
 }
 
-const set = (words: string): Set<string> => new Set(words.split(" "));
-const containers = set("alertdialog banner complementary contentinfo dialog form grid group listbox main menu menubar navigation radiogroup region search tablist tabpanel toolbar tree treegrid");
-const structure = set("article blockquote figure list listitem row table");
-const statusRoles = set("alert caption log status timer tooltip");
-const ordinaryTags = set("a blockquote dd div dl dt h1 h2 h3 h4 h5 h6 li ol p pre section span tbody td th tr ul");
+const containers = wordSet("alertdialog banner complementary contentinfo dialog form grid group listbox main menu menubar navigation radiogroup region search tablist tabpanel toolbar tree treegrid");
+const structure = wordSet("article blockquote figure list listitem row table");
+const statusRoles = wordSet("alert caption log status timer tooltip");
+const ordinaryTags = wordSet("a blockquote dd div dl dt h1 h2 h3 h4 h5 h6 li ol p pre section span tbody td th tr ul");
 const stretch = 100;
-const valued = set("meter progressbar");
+const valued = wordSet("meter progressbar");
 const realControls = "a[href],button,input,select,textarea,summary,[role=button],[role=link],[role=checkbox],[role=tab],[role=menuitem],[role=option]";
 const worthEntering = `${realControls},[role],[onclick],h1,h2,h3,h4,h5,h6,slot`;
 

@@ -1,13 +1,13 @@
 // ARIA roles, after HTML-AAM, and where that leaves room, as Chromium gives them.
 import { attr, closest, hasAttr, hostParent, isEditable, matches, parent, tag } from "./dom.ts";
 
-const set = (words: string): Set<string> => new Set(words.split(" "));
+export const wordSet = (words: string): Set<string> => new Set(words.split(" "));
 
-export const controlRoles = set(
+export const controlRoles = wordSet(
   "button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio searchbox slider spinbutton switch tab textbox treeitem",
 );
-export const checkableRoles = set("checkbox menuitemcheckbox menuitemradio radio switch");
-export const namedByContent = set(
+export const checkableRoles = wordSet("checkbox menuitemcheckbox menuitemradio radio switch");
+export const namedByContent = wordSet(
   "button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox menuitemradio option radio row rowheader switch tab term tooltip treeitem",
 );
 
