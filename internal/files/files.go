@@ -46,9 +46,13 @@ func Write(path string, data []byte, mode fs.FileMode) error {
 
 // Stream is [Write] for content that is produced bit by bit.
 func Stream(path string, mode fs.FileMode, write func(io.Writer) error) error {
-	// A device or a pipe is written to, never replaced.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return writeTo(path, os.O_WRONLY, mode, write)
+	if info, err := os.Stat(path); err == nil {
+		// A device or a pipe is written to, never replaced.
+		if !info.Mode().IsRegular() {
+			return writeTo(path, os.O_WRONLY, mode, write)
+		}
+		// A file that was closed to others stays so.
+		mode &= info.Mode().Perm() | 0o700
 	}
 	return replace(path, mode, write)
 }
