@@ -2,8 +2,10 @@ package drover
 
 import (
 	"context"
+	"time"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/notify"
 )
 
 // DragTo drags the element onto another with the pointer. It serves both HTML5 drag and drop, where
@@ -77,6 +79,10 @@ func (op *operation) drag(from *spot, to element) error {
 	return op.verifyDrop(from.doc, to.doc)
 }
 
+// dragRest is how long the pointer stays over the destination before its last move. Sortable lists
+// ignore moves for a moment after each reordering, and would leave the element where it passed by.
+const dragRest = 60 * time.Millisecond
+
 // carry moves in steps, since pages start a drag on the first move and choose its place on later ones.
 func (op *operation) carry(at *spot, to element) error {
 	start := *at
@@ -89,6 +95,9 @@ func (op *operation) carry(at *spot, to element) error {
 		return err
 	}
 	if err := op.glide(at, goal, 5); err != nil {
+		return err
+	}
+	if err := notify.Sleep(op.ctx, dragRest); err != nil {
 		return err
 	}
 	return op.glide(at, goal, 1)

@@ -28,9 +28,11 @@ func (p *Page) FillForm(ctx context.Context, fields []FormField, submit string) 
 		}
 	}
 	entered := map[element]FormField{}
+	given := map[string][]string{}
 	for _, field := range fields {
+		given[field.Label] = append(given[field.Label], field.Value)
 		step(field, func(op *operation) error {
-			err := op.fillField(field)
+			err := op.fillField(field, given[field.Label])
 			if err == nil {
 				filled, entered[op.filled] = append(filled, field.Label), field
 			}
@@ -68,14 +70,16 @@ func (op *operation) requireStillFilled(el element, value string) error {
 	return nil
 }
 
-func (op *operation) fillField(field FormField) error {
+// fillField sets one field. A list that takes several options gets all that have been given for its label.
+func (op *operation) fillField(field FormField, given []string) error {
 	l := op.page.Root().then("label="+selector.Quote(field.Label), nil, selector.Step{Kind: selector.Field, Value: field.Label})
 	if _, isRef := selector.RefNumber(field.Label); isRef {
 		l = op.page.Find(field.Label)
 	}
 	var found struct {
-		ID   int    `json:"id"`
-		Kind string `json:"kind"`
+		ID       int    `json:"id"`
+		Kind     string `json:"kind"`
+		Multiple bool   `json:"multiple"`
 	}
 	d, err := op.poll(l, "fieldKind", nil, &found)
 	if err != nil {
@@ -83,7 +87,10 @@ func (op *operation) fillField(field FormField) error {
 	}
 	switch found.Kind {
 	case "select":
-		return op.choose(op.page.at(element{d, found.ID}), []string{field.Value})
+		if !found.Multiple {
+			given = []string{field.Value}
+		}
+		return op.choose(op.page.at(element{d, found.ID}), given)
 	case "check":
 		wanted, known := map[string]bool{
 			"true": true, "yes": true, "on": true, "1": true, "checked": true,

@@ -189,12 +189,16 @@ type facts struct {
 	Value   string        `json:"value"`
 	Text    *string       `json:"text"`
 	Secret  bool          `json:"secret"`
+	Editor  int           `json:"editor"`
 	Element *engine.Brief `json:"element"`
 }
 
 // facts asks once. With mayBeGone, a ref whose element or page has gone counts as no match.
 func (op *operation) facts(l Locator, with args, mayBeGone bool) (got facts, err error) {
-	_, err = op.ask(l, "facts", with, &got)
+	d, err := op.ask(l, "facts", with, &got)
+	if err == nil && got.Editor != 0 {
+		got.Value, err = op.editorText(element{d, got.Editor})
+	}
 	if e, ok := errors.AsType[*Error](err); ok && mayBeGone && (e.Detail["reason"] == "detached" || e.Detail["reason"] == "document-changed") {
 		return facts{}, nil
 	}

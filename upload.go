@@ -95,7 +95,11 @@ func (op *operation) uploadByChooser(l Locator, files []string) error {
 	case len(files) > 1 && !opened.Multiple:
 		return Errorf(NotActionable, "the chooser takes one file only").With("reason", "wrong-kind").WithHint("upload them one at a time")
 	}
-	return op.performUnguarded(func() error { return opened.Choose(op.ctx, files) })
+	err := op.performUnguarded(func() error { return opened.Choose(op.ctx, files) })
+	if errors.Is(err, driver.ErrWantsFolder) {
+		return Errorf(NotActionable, "%w", driver.ErrWantsFolder).With("reason", "wrong-kind").WithHint("use a control that takes files")
+	}
+	return err
 }
 
 // performUnguarded does something that no element receives, and waits for what it sets off.

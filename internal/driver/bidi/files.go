@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/wire"
 )
 
 func (p *page) SetFiles(ctx context.Context, id driver.FrameID, element string, paths []string) error {
@@ -33,6 +34,12 @@ type fileChooser struct {
 func (b *Browser) onFileChooser(e fileChooser) {
 	if f := b.frames[e.Context]; f != nil && f.page.choosing {
 		f.page.emit(driver.FileChooserOpened{Multiple: e.Multiple, Choose: func(ctx context.Context, paths []string) error {
+			input := wire.Lenient[struct {
+				Attributes map[string]string `json:"attributes"`
+			}](e.Element.Value)
+			if _, wanted := input.Attributes[driver.FolderAttribute]; wanted {
+				return driver.ErrWantsFolder
+			}
 			return f.page.setFiles(ctx, f.id, e.Element, paths)
 		}})
 	}

@@ -2,6 +2,7 @@ package cdp
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/drover-browser/drover/internal/driver"
@@ -126,6 +127,19 @@ func (p *page) onFileChooser(s *session, raw wire.Raw) {
 	p.emit(driver.FileChooserOpened{
 		Multiple: e.Mode == "selectMultiple",
 		Choose: func(ctx context.Context, paths []string) error {
+			var input struct {
+				Node struct {
+					Attributes []string `json:"attributes"`
+				} `json:"node"`
+			}
+			if err := s.do(ctx, "DOM.describeNode", params{"backendNodeId": e.BackendID}, &input); err != nil {
+				return err
+			}
+			for pair := range slices.Chunk(input.Node.Attributes, 2) {
+				if pair[0] == driver.FolderAttribute {
+					return driver.ErrWantsFolder
+				}
+			}
 			return s.do(ctx, "DOM.setFileInputFiles", params{"backendNodeId": e.BackendID, "files": paths}, nil)
 		},
 	})

@@ -164,10 +164,11 @@ export function focusNow(arming: Arming): Focus {
 }
 
 /** Which of fill, select and check suits a field of a form. */
-export function fieldKind(target: Target): { id: number; kind: "fill" | "select" | "check" } {
+export function fieldKind(target: Target): { id: number; kind: "fill" | "select" | "check"; multiple?: boolean } {
   const found = all(target);
   const radios = found.length > 1 && found.every((el) => el instanceof HTMLInputElement && el.type === "radio" && el.name === attr(found[0]!, "name"));
   const el = radios ? found[0]! : only(target, (match) => hasPlace(match) || checkedState(match) !== undefined);
+  if ((el instanceof HTMLSelectElement && el.multiple) || (roleOf(el) === "listbox" && attr(el, "aria-multiselectable") === "true")) return { id: idOf(el), kind: "select", multiple: true };
   if (radios || el instanceof HTMLFieldSetElement || /^(listbox|radiogroup)$/.test(roleOf(el))) return { id: idOf(el), kind: "select" };
   if (checkedState(el) !== undefined) return { id: idOf(el), kind: "check" };
   return { id: idOf(el), kind: roleOf(el) === "combobox" && !(el instanceof HTMLInputElement && el.list) ? "select" : "fill" };
@@ -179,6 +180,7 @@ export function fileInput(request: Target & { count: number }): { id: number } {
   const input = controlFor(found, (el) => el instanceof HTMLInputElement && el.type === "file") as HTMLInputElement | null;
   if (!input) return { id: 0 };
   requireEnabled(input);
+  if (input.webkitdirectory) throw notActionable(input, "wrong-kind", "it takes a folder, and upload gives only files");
   if (request.count > 1 && !input.multiple) throw notActionable(input, "wrong-kind", "it takes one file only");
   return { id: idOf(input) };
 }

@@ -1,6 +1,7 @@
 // Questions about the elements that a target matches. None changes the page.
 import { brief, briefs, maxName } from "./describe.ts";
 import { attr, box, isFrame, scrollTo } from "./dom.ts";
+import { editorOf, inputOf } from "./editors.ts";
 import { isSecretAttribute, markup, masked } from "./html.ts";
 import { notActionable, type Point } from "./points.ts";
 import { type Brief, Problem } from "./problem.ts";
@@ -75,6 +76,8 @@ export interface Facts {
   value?: string;
   text?: string;
   secret?: boolean;
+  /** The number of a code editor, whose value is not in the document. */
+  editor?: number;
   element?: Brief;
 }
 
@@ -91,6 +94,8 @@ export function facts(request: Target & { want?: "value" | "text" | "state"; pre
     const checkable = controlFor(el, (candidate) => checkedState(candidate) !== undefined);
     return { ...result, visible: shown[0] === el ? result.visible : 0, enabled: !isDisabled(el) && !isInert(el), checked: checkable ? checkedState(checkable) : undefined };
   }
+  const editor = request.want === "value" ? editorOf(el) : null;
+  if (editor) return { ...result, editor: idOf(editor), secret: isSecret(inputOf(editor)) };
   const field = request.want === "value" ? controlFor(el, (candidate) => valueOf(candidate) !== undefined) : el;
   if (!field) throw notActionable(el, "wrong-kind", "it has no value; use text");
   result.secret = request.want === "value" || isTextField(el) ? isSecret(field) : hasSecretContent(el);
