@@ -87,11 +87,15 @@ func (l Locator) Audit(ctx context.Context, options AuditOptions) (audit Audit, 
 		}
 		op.allow(op.settings.Timeout)
 		var subject struct {
-			ID int `json:"id"`
+			ID    int `json:"id"`
+			Count int `json:"count"`
 		}
 		d, err := op.poll(l, "auditSubject", nil, &subject)
 		if err != nil {
 			return err
+		}
+		if subject.Count > 1 {
+			op.outcome.Note = fmt.Sprintf("%d elements match, and only the first was audited", subject.Count)
 		}
 		op.allow(long)
 		audit, err = (&auditor{op: op, axe: rules, options: options}).run(element{d, subject.ID})

@@ -95,7 +95,12 @@ func (op *operation) evaluate(script driver.Script) (json.RawMessage, error) {
 	}
 	value, err := op.page.driver.Evaluate(op.ctx, f.id, script)
 	if threw, ok := errors.AsType[*driver.ScriptError](err); ok {
-		return nil, Errorf(EvalThrew, "%s", textfit.Cut(threw.Message, 2000)).WithHint("mend the script")
+		hint := "mend the script"
+		// Scripts run inside a block, whose closing brace the browser blames for one that ends too soon.
+		if strings.HasPrefix(threw.Message, "SyntaxError") && strings.HasSuffix(threw.Message, "'}'") {
+			hint += ": the '}' may stand for its end, so look for an open bracket or an unfinished expression"
+		}
+		return nil, Errorf(EvalThrew, "%s", textfit.Cut(threw.Message, 2000)).WithHint("%s", hint)
 	}
 	return value, err
 }

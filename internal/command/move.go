@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"errors"
 
 	"github.com/drover-browser/drover"
 )
@@ -66,6 +67,9 @@ func (e *Env) visit(ctx context.Context, address URL, flags visitFlags, newTab b
 	}
 	if address != "" {
 		if visit, err = e.page.Go(ctx, string(address), until...); err != nil {
+			if failure, ok := errors.AsType[*drover.Error](err); ok && newTab && e.Session.Active() == e.page {
+				failure.With("tab", e.page.ID()).Message += "; the new tab " + e.page.ID() + " is open and active"
+			}
 			return nil, err
 		}
 	}

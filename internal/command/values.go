@@ -167,7 +167,15 @@ func (p *OutputPath) Prepare(caller *Caller) error {
 	if isStream(string(*p)) {
 		return usage("%s is not a file that drover can write to", *p).WithHint("give a path")
 	}
-	return (*Path)(p).Prepare(caller)
+	given := string(*p)
+	if err := (*Path)(p).Prepare(caller); err != nil {
+		return err
+	}
+	// It is refused now, since after a download's click or a request the content would be lost.
+	if info, err := os.Stat(string(*p)); os.IsPathSeparator(given[len(given)-1]) || (err == nil && info.IsDir()) {
+		return usage("%s is a folder", given).WithHint("add the file's name to the path")
+	}
+	return nil
 }
 
 // Duration is written in milliseconds, or with a unit as in 5s.

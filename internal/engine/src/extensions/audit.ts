@@ -51,8 +51,9 @@ export const extension: Extension = (kit) => {
   };
 
   return {
-    auditSubject(target: Target): { id: number } {
-      return { id: kit.idOf(kit.subject(target, document.documentElement).el) };
+    auditSubject(target: Target): { id: number; count: number } {
+      const { el, count } = kit.subject(target, document.documentElement);
+      return { id: kit.idOf(el), count };
     },
 
     /** Lists the rules. It is null while axe-core has not been loaded. */
