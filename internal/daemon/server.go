@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"runtime/debug"
+	"strconv"
 	"sync"
 	"time"
 	"unicode/utf8"
@@ -59,7 +60,8 @@ func (a Address) Serve(ctx context.Context, commands command.Set, ready io.Write
 		return errors.Join(err, closing)
 	}
 	s := &server{claim: claimed, build: version.Build(), binary: shortcut.Binary(), started: time.Now(), closed: make(chan struct{})}
-	sessions := &session.Manager{Root: a.Root, Ended: a.takeLedger(), OnChange: s.noteSessions}
+	limit, _ := strconv.Atoi(os.Getenv("DROVER_MAX_SESSIONS")) // the command that started the daemon has checked it
+	sessions := &session.Manager{Root: a.Root, Limit: limit, Ended: a.takeLedger(), OnChange: s.noteSessions}
 	s.host = command.Host{Commands: commands, Sessions: sessions, View: watch.New(sessions), Daemon: s}
 	s.stop = sync.OnceValue(s.shutDown)
 	s.mu.Lock()

@@ -40,6 +40,8 @@ type Manager struct {
 	Root string
 	// Ended holds, by name, why sessions of an earlier daemon are gone. Each is told once.
 	Ended map[string]string
+	// Limit, if set, is how many sessions there may be when a command does not say.
+	Limit int
 	// OnChange, if set, is told the names of the sessions that have a browser, whenever those change.
 	OnChange func(names []string)
 
@@ -59,7 +61,7 @@ func (m *Manager) Path(parts ...string) string {
 // new and fewer than limit exist. work's context ends when the session is closed.
 // A session in which all work has failed, and that never had a browser, is forgotten.
 func (m *Manager) Use(ctx context.Context, name string, limit int, work func(context.Context, *Session) error) error {
-	s, err := m.session(name, cmp.Or(limit, DefaultLimit))
+	s, err := m.session(name, cmp.Or(limit, m.Limit, DefaultLimit))
 	if err != nil {
 		return err
 	}

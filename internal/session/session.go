@@ -38,6 +38,14 @@ type Session struct {
 	loss string
 	// allow is what the session was confined to. A crash does not lift that; Quit does.
 	allow []string
+	// crashed is the browser that was lost, until there is another or Quit is called.
+	crashed *lostBrowser
+}
+
+// lostBrowser lets a session start afresh in the same kind of browser, and not in the default one.
+type lostBrowser struct {
+	launch Launch
+	info   drover.BrowserInfo
 }
 
 // Current returns the session's context, or nil while it has no browser.
@@ -57,12 +65,13 @@ func (s *Session) TakeLoss(ctx context.Context) string {
 	s.loss = ""
 	if s.browser != nil && s.browser.isDead() {
 		attached := s.IsAttached()
-		allow := s.launch.Allow
+		lost := &lostBrowser{s.launch, s.browser.browser.Info()}
 		_ = s.Quit(ctx) // all that could fail has gone already
-		s.allow = allow
+		s.allow = lost.launch.Allow
 		if attached {
 			return "the attached browser was closed or ended the connection, so the session is detached until `attach` or `browser start`"
 		}
+		s.crashed = lost
 		return "the browser crashed or was closed, and the session's tabs and logins went with it"
 	}
 	if page := s.active.Load(); page != nil && drover.CodeOf(page.Err()) == drover.BrowserLost {
@@ -89,6 +98,9 @@ func (s *Session) Context(ctx context.Context, launch Launch) (*drover.Context, 
 	if c := s.Current(); c != nil {
 		return c, nil
 	}
+	if lost := s.crashed; lost != nil && launch.disagreement(lost.launch, lost.info) == "" {
+		launch = lost.launch
+	}
 	browser, err := s.manager.browsers.acquire(ctx, launch.Options())
 	if err != nil {
 		return nil, err
@@ -106,7 +118,7 @@ func (s *Session) enter(ctx context.Context, browser *pooled, launch Launch) (*d
 	if err != nil {
 		return nil, errors.Join(err, s.manager.browsers.release(ctx, browser))
 	}
-	s.browser, s.launch = browser, launch
+	s.browser, s.launch, s.crashed = browser, launch, nil
 	s.context.Store(c)
 	s.established.Store(true)
 	s.manager.changed()
@@ -176,7 +188,7 @@ func (s *Session) ClosePage(ctx context.Context, page *drover.Page) error {
 
 // Quit closes the session's tabs and discards its cookies and storage. The session stays, and can start afresh.
 func (s *Session) Quit(ctx context.Context) error {
-	s.allow = nil
+	s.allow, s.crashed = nil, nil
 	c := s.context.Swap(nil)
 	if c == nil {
 		return nil
