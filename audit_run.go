@@ -185,7 +185,7 @@ func (a *auditor) describe(f finding, top *audited) (Violation, error) {
 		}
 		for i, el := range found {
 			if node := &v.Nodes[places[d][i]]; el.ID != 0 {
-				node.Ref, node.HTML = refName(d, el.ID), textfit.Cut(secret.HTML(el.HTML), 160)
+				node.Ref, node.HTML = refName(d, el.ID), textfit.Cut(a.op.page.context.declared.Mask(secret.HTML(el.HTML)), 160)
 			}
 		}
 	}

@@ -193,7 +193,7 @@ func (c *Context) Tabs(ctx context.Context) (tabs []Tab, err error) {
 			if i := slices.IndexFunc(listed, func(info driver.PageInfo) bool { return info.ID == page.driver.ID() }); i >= 0 {
 				listed[i].URL = cmp.Or(listed[i].URL, page.openedFor)
 				// A page without a title has its address for one.
-				tabs = append(tabs, Tab{ID: page.id, URL: c.declared.Mask(secret.URL(listed[i].URL)), Title: c.declared.Mask(secret.URL(listed[i].Title))})
+				tabs = append(tabs, Tab{ID: page.id, URL: c.maskedURL(listed[i].URL), Title: c.maskedURL(listed[i].Title)})
 			}
 		}
 		return err
@@ -247,4 +247,9 @@ func (c *Context) end(cause error) (wasOpen bool) {
 	c.background.Wait()
 	c.endTrace()
 	return wasOpen
+}
+
+// maskedURL masks an address's credentials, and what a form has put into it from a secret field of any name.
+func (c *Context) maskedURL(address string) string {
+	return c.declared.Mask(c.secrets.MaskFields(secret.URL(address)))
 }

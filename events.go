@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/drover-browser/drover/internal/driver"
-	"github.com/drover-browser/drover/internal/secret"
 	"github.com/drover-browser/drover/internal/wire"
 )
 
@@ -63,7 +62,7 @@ func (c *Context) onPageOpened(e driver.PageOpened) *Page {
 		}
 	}
 	p.openedFor = url
-	c.news.Opened = keepFew(c.news.Opened, Tab{ID: p.id, URL: secret.URL(url)})
+	c.news.Opened = keepFew(c.news.Opened, Tab{ID: p.id, URL: c.maskedURL(url)})
 	return p
 }
 

@@ -158,7 +158,7 @@ func (p *Page) ExpectURL(ctx context.Context, want Expected) error {
 			if err != nil {
 				return err
 			}
-			err = want.compare(address, verbatim, secret.URL)
+			err = want.compare(address, verbatim, p.context.maskedURL)
 			if failure, ok := errors.AsType[*Error](err); ok && !want.part && !strings.Contains(want.text, ":/") && strings.Contains(address, want.text) {
 				return failure.WithHint("give the whole address, or a part of it with --contains")
 			}

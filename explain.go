@@ -109,7 +109,7 @@ func (op *operation) silence() error {
 		}
 	}
 	if p.main.heading != nil {
-		e.Message = fmt.Sprintf("the tab is still waiting for %s after %s", shownURL(p.main.heading.url), op.waited())
+		e.Message = fmt.Sprintf("the tab is still waiting for %s after %s", op.shownURL(p.main.heading.url), op.waited())
 		return e.WithHint("raise --timeout, or `go` elsewhere")
 	}
 	e.Message = fmt.Sprintf("the page did not answer in %s; one of its scripts may be running without end", op.waited())
@@ -118,3 +118,6 @@ func (op *operation) silence() error {
 
 // shownURL fits an address for a message.
 func shownURL(url string) string { return textfit.Line(textfit.Cut(secret.URL(url), 200)) }
+
+// shownURL is for an address that the page made, which may hold what was entered.
+func (op *operation) shownURL(url string) string { return shownURL(op.page.context.maskedURL(url)) }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/notify"
-	"github.com/drover-browser/drover/internal/secret"
 	"github.com/drover-browser/drover/internal/textfit"
 )
 
@@ -151,7 +150,7 @@ func (p *Page) navigate(ctx context.Context, name string, until []LoadState, sta
 			return err
 		}
 		arrived := notify.Read(&p.context.mu, func() frame { return *p.main })
-		if visit.URL, visit.Status = secret.URL(arrived.url), arrived.status; arrived.failure != "" {
+		if visit.URL, visit.Status = p.context.maskedURL(arrived.url), arrived.status; arrived.failure != "" {
 			return Errorf(NavigationFailed, "%s", arrived.failure).With("reason", arrived.failure).WithHint("%s", adviceOn(arrived.failure))
 		}
 		return nil

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/drover-browser/drover/internal/notify"
-	"github.com/drover-browser/drover/internal/secret"
 	"github.com/drover-browser/drover/internal/snapshot"
 )
 
@@ -141,7 +140,7 @@ func (p *Page) observe(ctx context.Context, look func(*operation, *Observation, 
 		}
 		now.revision = before.revision + 1
 		p.seen = now
-		o.URL, o.Document, o.Revision = secret.URL(p.main.url), now.doc.token, now.revision
+		o.URL, o.Document, o.Revision = c.maskedURL(p.main.url), now.doc.token, now.revision
 		if capturing {
 			settled = settled && c.gapAt <= c.observed
 			held, _ := c.journal.Errors(c.observed)

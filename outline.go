@@ -36,6 +36,7 @@ type outline struct {
 	Trimmed  bool           `json:"trimmed"`
 	Modal    bool           `json:"modal"`
 	Loading  bool           `json:"loading"`
+	Deferred bool           `json:"deferred"`
 	OnScreen int            `json:"onScreen"`
 	// Complete is set when Lines also hold the prose that is not shown.
 	Complete bool `json:"complete"`
@@ -59,8 +60,9 @@ func (op *operation) outline(l Locator, request outlineRequest) (out *outline, e
 		return nil, op.hintAtFrames(l, err)
 	}
 	op.addFrames(out, request)
+	out.URL = op.page.context.maskedURL(out.URL)
 	if declared := &op.page.context.declared; !declared.IsEmpty() {
-		out.Title, out.URL = declared.Mask(out.Title), declared.Mask(out.URL)
+		out.Title = declared.Mask(out.Title)
 		for i := range out.Lines {
 			l := &out.Lines[i]
 			l.Name, l.Value, l.Href, l.Context = declared.Mask(l.Name), declared.Mask(l.Value), declared.Mask(l.Href), declared.Mask(l.Context)
@@ -158,7 +160,7 @@ func (op *operation) outlineFrame(owner element, request outlineRequest) (out *o
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return nil, "not responding"
-	case err != nil:
+	case err != nil || out.Deferred:
 		return nil, "not loaded"
 	case out.Loading:
 		state = "loading"

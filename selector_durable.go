@@ -2,6 +2,7 @@ package drover
 
 import (
 	"context"
+	"slices"
 	"strconv"
 
 	"github.com/drover-browser/drover/internal/selector"
@@ -46,7 +47,11 @@ func (l Locator) Selector(ctx context.Context) (Selector, error) {
 }
 
 // Selectors returns all that [Locator.Selector] chooses from, in order, each tried against the live page.
-func (l Locator) Selectors(ctx context.Context) ([]Selector, error) { return l.selectors(ctx, false) }
+// Those that quote a value that was filled in with [Secret] are left out.
+func (l Locator) Selectors(ctx context.Context) ([]Selector, error) {
+	all, err := l.selectors(ctx, false)
+	return slices.DeleteFunc(all, func(s Selector) bool { return l.page.context.declared.Mask(s.Target) != s.Target }), err
+}
 
 // candidate is a selector within one document; see the engine's locators.ts.
 type candidate struct {

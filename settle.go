@@ -97,16 +97,16 @@ func (op *operation) awaitNavigation(f *frame, since int) (navigated bool, err e
 		if f.heading != nil {
 			where = f.heading.url
 		}
-		return true, Errorf(Timeout, "the input was delivered, but %s, which it led to, had not loaded after %s", shownURL(where), op.settings.LoadTimeout).
+		return true, Errorf(Timeout, "the input was delivered, but %s, which it led to, had not loaded after %s", op.shownURL(where), op.settings.LoadTimeout).
 			With("delivered", true).WithHint("do not repeat it; `wait load` goes on waiting")
 	case f.committedAt > since && f.failure != "":
-		return true, Errorf(NavigationFailed, "the input was delivered, but %s, which it led to, failed: %s", shownURL(f.url), f.failure).
+		return true, Errorf(NavigationFailed, "the input was delivered, but %s, which it led to, failed: %s", op.shownURL(f.url), f.failure).
 			With("delivered", true).WithHint("`back` returns to the page")
 	case f.refused.at > max(since, f.committedAt):
-		return true, Errorf(NavigationFailed, "the input was delivered, but %s, which it led to, failed: %s", shownURL(f.refused.url), f.refused.failure).
+		return true, Errorf(NavigationFailed, "the input was delivered, but %s, which it led to, failed: %s", op.shownURL(f.refused.url), f.refused.failure).
 			With("delivered", true).WithHint("the tab still shows the page")
 	case f == p.main && f.movedAt > since:
-		op.outcome.Navigated = shownURL(f.url)
+		op.outcome.Navigated = op.shownURL(f.url)
 	}
 	return navigated, nil
 }
@@ -144,7 +144,7 @@ func (op *operation) notePending(since int) {
 	slices.SortFunc(open, func(a, b *request) int { return a.startedAt - b.startedAt })
 	op.outcome.Pending = nil
 	for _, r := range open {
-		op.outcome.Pending = keepFew(op.outcome.Pending, r.method+" "+shownURL(r.url))
+		op.outcome.Pending = keepFew(op.outcome.Pending, r.method+" "+op.shownURL(r.url))
 	}
 }
 

@@ -113,10 +113,12 @@ func (o *outline) render(options SnapshotOptions) Snapshot {
 		}
 	}
 	note(len(lines) == 0 && options.Grep != "", "(nothing matches)")
+	note(len(lines) == 0 && options.Grep == "" && options.Offset > 0, "(nothing is past this offset)")
 	note(o.Modal, "(a modal dialog is open; what it blocks is left out)")
 	note(o.Loading, "(the page is still loading)")
 	note(o.More, fmt.Sprintf("… more: --offset %d, --grep TEXT, --selector T or --max-nodes 0", next))
-	note(!o.More && o.Trimmed, "… more: --all, --grep TEXT or --max-nodes 0")
+	note(!o.More && o.Trimmed && options.MaxDepth > 0, "… more: a greater --max-depth, or --selector T")
+	note(!o.More && o.Trimmed && options.MaxDepth <= 0, "… more: --all, --grep TEXT or --max-nodes 0")
 	return Snapshot{Text: text.String(), Truncated: o.More || o.Trimmed, url: o.URL, title: o.Title, lines: lines}
 }
 

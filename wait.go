@@ -101,7 +101,7 @@ func (p *Page) WaitURL(ctx context.Context, part string) error {
 		if err != nil || reached {
 			return err
 		}
-		return mismatch(Timeout, "a loaded address with "+textfit.Quote(part), "it is "+shownURL(p.URL()))
+		return mismatch(Timeout, "a loaded address with "+textfit.Quote(part), "it is "+shownURL(p.context.maskedURL(p.URL())))
 	})
 }
 

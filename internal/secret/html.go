@@ -39,6 +39,9 @@ func (m *masker) attribute(name, value string) string {
 	if len(value) >= minSeenLength && value[0] != '#' && m.isField(name) {
 		return m.hide(value)
 	}
+	if name == "srcdoc" {
+		return m.markup(value)
+	}
 	return m.text(value, true)
 }
 

@@ -54,6 +54,21 @@ func (k *Known) Mask(text string) string {
 	return replacer.Replace(text)
 }
 
+// MaskFields masks those fields of an address's query and fragment that hold known values and nothing else.
+// A weak password such as "admin" is thus not found in a path or in part of a word.
+func (k *Known) MaskFields(address string) string {
+	start := strings.IndexAny(address, "?#")
+	if start < 0 || k.IsEmpty() {
+		return address
+	}
+	return address[:start] + replaceFields(address[start:], "&?#", func(field string) string {
+		if name, value, _ := strings.Cut(field, "="); value != "" && strings.ReplaceAll(k.Mask(value), Mask, "") == "" {
+			return name + "=" + Mask
+		}
+		return field
+	})
+}
+
 func replacerOf(values []string) *strings.Replacer {
 	// Browsers leave other characters unescaped than Go does.
 	asForm := strings.NewReplacer("%2A", "*", "~", "%7E")

@@ -26,6 +26,8 @@ func TestOnlyTheSecretChanges(t *testing.T) {
 		{"text/xml", `<a><Password>b</Password><name>c</name></a>`, `<a><Password>[secret]</Password><name>c</name></a>`},
 		{"text/html", `<input value='a' name=_csrf><input name=q value=b><script>x = {csrfToken: 'c'}; token = f(); y = z ? "password" : "text"</script>`,
 			`<input value='[secret]' name=_csrf><input name=q value=b><script>x = {csrfToken: '[secret]'}; token = f(); y = z ? "password" : "text"</script>`},
+		{"text/html", `<input type=hidden value=a><input autocomplete="billing cc-number" value=b><input autocomplete=one-time-code value=c><input placeholder=CVV value=d><input placeholder=City value=e>`,
+			`<input type=hidden value=[secret]><input autocomplete="billing cc-number" value=[secret]><input autocomplete=one-time-code value=[secret]><input placeholder=CVV value=[secret]><input placeholder=City value=e>`},
 		{"", `got {user: ada, password: two words}`, `got {user: ada, password: [secret]}`},
 		{"text/javascript", `e.token="x"`, ``},
 		{"", `Authorization: Basic YTpi and password=a, at /src/token.js:12`, `Authorization: Basic [secret] and password=[secret], at /src/token.js:12`},

@@ -53,10 +53,14 @@ func (m *masker) url(address string) string {
 
 // fields masks the fields of a query or form, each of which follows one of the separators.
 func (m *masker) fields(rest, separators string) string {
+	return replaceFields(rest, separators, m.pair)
+}
+
+func replaceFields(rest, separators string, replace func(field string) string) string {
 	var out strings.Builder
 	for rest != "" {
 		end := 1 + lengthUntil(rest[1:], separators)
-		out.WriteString(rest[:1] + m.pair(rest[1:end]))
+		out.WriteString(rest[:1] + replace(rest[1:end]))
 		rest = rest[end:]
 	}
 	return out.String()

@@ -13,7 +13,7 @@ var (
 	})
 	fieldTag     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<(?i:input|meta)\s[^<>]*>`) })
 	tagAttribute = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\s(?i:(name|id|type)|value|content)=(?:"([^"]*)"|'([^']*)'|([^\s>]+))`)
+		return regexp.MustCompile(`\s(?i:(name|id|type|autocomplete|placeholder|aria-label)|value|content)=(?:"([^"]*)"|'([^']*)'|([^\s>]+))`)
 	})
 )
 
@@ -133,18 +133,23 @@ func quotedLength(text, quote string) int {
 // markup masks the values of secret inputs and meta tags, and what scripts assign to secret names.
 func (m *masker) markup(text string) string {
 	return m.text(fieldTag().ReplaceAllStringFunc(text, func(tag string) string {
-		isSecret, start, end := false, 0, 0
+		isSecret, isHidden, start, end := false, false, 0, 0
 		for _, at := range tagAttribute().FindAllStringSubmatchIndex(tag, -1) {
 			from, to := max(at[4], at[6], at[8]), max(at[5], at[7], at[9])
 			if at[2] < 0 {
 				start, end = from, to
-			} else if m.isField(tag[from:to]) {
-				isSecret = true
+				continue
 			}
+			name, value := strings.ToLower(tag[at[2]:at[3]]), tag[from:to]
+			isSecret = isSecret || m.isField(value) || (name == "autocomplete" && strings.Contains(value, "cc-"))
+			isHidden = isHidden || (name == "type" && strings.EqualFold(value, "hidden"))
 		}
-		if !isSecret || start == end {
-			return tag
+		switch {
+		case start < end && isSecret:
+			return tag[:start] + m.hide(tag[start:end]) + tag[end:]
+		case start < end && isHidden: // often just an id, which is no secret where else it appears
+			return tag[:start] + Mask + tag[end:]
 		}
-		return tag[:start] + m.hide(tag[start:end]) + tag[end:]
+		return tag
 	}), true)
 }

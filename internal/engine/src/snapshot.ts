@@ -39,6 +39,8 @@ export interface Snapshot {
   /** A modal hides the rest of the page. */
   modal?: boolean;
   loading?: boolean;
+  /** This is the blank document of a frame that loads once it is near the screen. */
+  deferred?: boolean;
 }
 
 const shortText = 140;
@@ -129,6 +131,9 @@ function show(item: Item, rank: number): void {
 
 const isTooDeep = (item: Item, { maxDepth }: SnapshotRequest, chosen: Selection): boolean => maxDepth !== undefined && depthOf(item) >= maxDepth && (chosen.trimmed = true);
 
+/** A container whose content lies past the depth stands for that content, and so counts as a node. */
+const isDeepest = (item: Item, { maxDepth }: SnapshotRequest): boolean => maxDepth !== undefined && item.kind === "container" && depthOf(item) === maxDepth - 1;
+
 function withinBudget(items: Item[], ordered: Iterable<Item>, request: SnapshotRequest): Selection {
   const chosen: Selection = { more: false, trimmed: false };
   const from = request.offset ?? 0;
@@ -136,8 +141,9 @@ function withinBudget(items: Item[], ordered: Iterable<Item>, request: SnapshotR
   const everyLineCounts = request.all || request.grep;
   let [nodes, texts] = [0, 0];
   for (const item of ordered) {
-    if (item.kind === "container" || item.dropped || (item.kind === "status" && !everyLineCounts) || isTooDeep(item, request, chosen)) continue;
-    if (item.kind === "node" || everyLineCounts) {
+    const isNode = item.kind === "node" || isDeepest(item, request);
+    if ((item.kind === "container" && !isNode) || item.dropped || (item.kind === "status" && !everyLineCounts) || isTooDeep(item, request, chosen)) continue;
+    if (isNode || everyLineCounts) {
       if (nodes >= to) return Object.assign(addStatus(chosen, items, request), { more: true });
       if (nodes++ >= from) show(item, nodes - from);
     } else if (nodes >= from && (request.prose || isRemark(item))) {
@@ -181,6 +187,11 @@ function* readSoFar(items: Item[]): Generator<Item> {
   }
 }
 
+function isDeferred(): boolean {
+  const owner = location.href === "about:blank" ? (frameElement as HTMLIFrameElement | null) : null;
+  return owner?.loading === "lazy" && owner.src.startsWith("http");
+}
+
 export function snapshot(request: SnapshotRequest): Snapshot {
   const { roots, blocked } = rootsOf(request);
   const lazy = request.maxNodes > 0 && !request.grep && hasMoreElementsThan(largePage);
@@ -196,15 +207,16 @@ export function snapshot(request: SnapshotRequest): Snapshot {
   // A page that fits also gives its prose, so that a later delta can start from this snapshot.
   const complete = !more && !trimmed && !lazy && request.maxNodes > 0 && !request.all && !request.grep && !request.offset;
   const listed = (lazy ? [...readSoFar(items)] : items).filter((item) => !item.dropped && (item.shown || (complete && item.kind === "text")));
-  const lines = listed.map((item) => place(lineOf(item), item, request.maxNodes ? item.rank : 0));
+  const lines = listed.map((item) => place(lineOf(item), item, request));
   tellApart(listed, lines);
-  const page = { url: location.href, title: document.title, modal: blocked, loading: document.readyState === "loading" };
+  const page = { url: location.href, title: document.title, modal: blocked, loading: document.readyState === "loading", deferred: isDeferred() };
   return { ...page, lines: packed(withValidation(listed, lines)), more, trimmed, complete, onScreen: onScreen.filter((item) => item.kind === "node").length };
 }
 
-function place(line: Line, item: Item, rank: number): Line {
+function place(line: Line, item: Item, request: SnapshotRequest): Line {
   line.d = depthOf(item);
-  line.o = rank;
+  line.o = request.maxNodes ? item.rank : 0;
+  if (isDeepest(item, request)) line.k = undefined;
   if (!item.shown) line.x = true;
   if (!item.light && !line.k && rootOf(item.el) !== document) line.w = true;
   return line;

@@ -1,0 +1,36 @@
+package conformance_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/drover-browser/drover"
+)
+
+func TestEnteredSecretsAreMaskedInTheAddressThatAFormMakes(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<form action=/admin><input name=a><input name=b type=password><input name=c value=administer><button>Go</button></form>`, "/admin", `<h1>In</h1>`)
+	b.ok(b.Find("name=a").Fill(b.ctx, "plum 42", drover.Secret()))
+	b.ok(b.Find("name=b").Fill(b.ctx, "admin"))
+	navigated := b.click("button").Navigated
+	visit, err := b.Reload(b.ctx)
+	b.ok(err)
+	seen, err := b.Observe(b.ctx)
+	b.ok(err)
+	tabs, err := b.Context().Tabs(b.ctx)
+	b.ok(err)
+	mismatch := b.fails(b.ExpectURL(b.brief, drover.Exactly("x")), drover.ExpectMismatch)
+	for _, shown := range []string{navigated, visit.URL, seen.URL, tabs[0].URL, b.snap(), fmt.Sprint(mismatch.Detail)} {
+		b.has(shown, "/admin?a=[secret]&b=[secret]&c=administer")
+	}
+}
+
+func TestSelectorsDoNotQuoteADeclaredSecret(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<input oninput="said.textContent = value"><p id=said></p>`)
+	b.ok(b.Find("input").Fill(b.ctx, "plum-42", drover.Secret()))
+	found, err := b.Find("p").Selectors(b.ctx)
+	b.ok(err)
+	b.has(fmt.Sprint(found), "said")
+	b.lacks(fmt.Sprint(found), "plum-42")
+}

@@ -1,0 +1,31 @@
+package conformance_test
+
+import (
+	"testing"
+
+	"github.com/drover-browser/drover"
+)
+
+func TestADepthLimitKeepsTheContainersAtThatDepth(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<nav aria-label=Top><a href=/a>Home</a></nav><main><form aria-label=Login><button>Enter</button></form></main>`)
+	top := b.snapWith(drover.SnapshotOptions{MaxDepth: 1})
+	b.has(top, `navigation "Top"`, "main", "--max-depth")
+	b.lacks(top, "Home", "Login")
+	second := b.snapWith(drover.SnapshotOptions{MaxDepth: 2})
+	b.has(second, `link "Home"`, `form "Login"`)
+	b.lacks(second, "Enter")
+	b.has(b.snapWith(drover.SnapshotOptions{MaxDepth: 1, MaxNodes: 1}), `navigation "Top"`, "--offset 1")
+	b.has(b.snapWith(drover.SnapshotOptions{Offset: 99}), "nothing is past this offset")
+}
+
+func TestALazyFrameIsMarkedUntilItLoads(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<iframe title=Blank></iframe><iframe id=far title=Far loading=lazy src=/far style="margin-top:20000px"></iframe>`, "/far", `<button>Inside</button>`)
+	before := b.snap()
+	b.has(before, `iframe "Far" (not loaded)`)
+	b.lacks(before, `"Blank" (not loaded)`)
+	b.is("far.scrollIntoView()?.x", "null")
+	b.ok(b.Find("#far >> text=Inside").ExpectVisible(b.ctx))
+	b.lacks(b.snap(), "not loaded")
+}
