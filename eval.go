@@ -57,6 +57,8 @@ func (p *Page) Eval(ctx context.Context, script string, arguments ...any) (value
 			return Errorf(EvalThrew, "the page was left before the script gave its value").WithHint("use go or click to navigate")
 		case errors.Is(err, context.DeadlineExceeded):
 			return op.stopScript(err)
+		case err != nil && ctx.Err() != nil:
+			op.freePage()
 		case result.TooLarge:
 			return Errorf(Limit, "the value is past the limit of %d MB of JSON, or nested more than 100 deep", MaxEvalResult>>20).WithHint("return less, or a part at a time")
 		}
@@ -68,14 +70,22 @@ func (p *Page) Eval(ctx context.Context, script string, arguments ...any) (value
 // stopScript ends a script that keeps the page busy, and words the timeout.
 func (op *operation) stopScript(cause error) error {
 	e := &Error{Code: Timeout, cause: cause, Message: "the script gave no value in " + op.waited()}
-	if interrupter, ok := op.page.driver.(driver.Interrupter); ok {
-		op.briefly(grace, func(side *operation) {
-			if silent := interrupter.Probe(); notify.Sleep(side.ctx, grace/5) == nil && silent() && interrupter.Interrupt(side.ctx) == nil {
-				e.Message += "; the page was busy, and its script was stopped"
-			}
-		})
+	if op.freePage() {
+		e.Message += "; the page was busy, and its script was stopped"
 	}
 	return e.WithHint("raise --timeout, or check that its promise settles")
+}
+
+// freePage stops the running script if the page does not answer, also when the caller has gone.
+func (op *operation) freePage() (stopped bool) {
+	interrupter, ok := op.page.driver.(driver.Interrupter)
+	if !ok {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(op.life), op.page.stretch(grace))
+	defer cancel()
+	silent := interrupter.Probe()
+	return notify.Sleep(ctx, grace/5) == nil && silent() && interrupter.Interrupt(ctx) == nil
 }
 
 var quotedRef = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(\\$ref\\(\\s*)?[\"'`](@?e\\d+)[\"'`]") })

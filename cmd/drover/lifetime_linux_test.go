@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"testing"
 )
 
@@ -22,4 +23,15 @@ func TestTheDaemonKeepsTheSessionLimitThatItStartedWith(t *testing.T) {
 	m.ok(start.Run())
 	m.want(`"ok":true`, "go", m.page)
 	m.want(`LIMIT.*default`, "go", m.page, "--session", "two")
+}
+
+func TestAnInterruptedScriptLeavesThePageFree(t *testing.T) {
+	m := newMachine(t)
+	m.want(`"ok":true`, "go", m.page)
+	cmd, _ := m.command("eval", `const r = new XMLHttpRequest; r.open("GET", "/started", false); r.send(); for (;;);`)
+	m.ok(cmd.Start())
+	<-m.commandStarted
+	m.ok(cmd.Process.Signal(os.Interrupt))
+	_ = cmd.Wait() // it was interrupted
+	m.want(`"value":2`, "eval", "1+1")
 }
