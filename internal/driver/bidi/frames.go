@@ -28,6 +28,8 @@ type frame struct {
 
 type navigation struct {
 	id, url string
+	// former is the id that its request may carry: leaving a page that is still loading, Firefox announces a navigation twice.
+	former string
 	// What is known of its response.
 	status  int
 	failure string
@@ -62,7 +64,11 @@ func (f *frame) onNavigationEvent(name string, e contextEvent) {
 		if scheme, _, _ := strings.Cut(e.URL, ":"); !slices.Contains([]string{"", "http", "https", "file", "about", "data", "blob", "view-source"}, scheme) {
 			return
 		}
-		f.loading = &navigation{id: e.Navigation, url: e.URL}
+		started := &navigation{id: e.Navigation, url: e.URL}
+		if was := f.loading; was != nil && was.url == e.URL {
+			started.former, started.status = was.id, was.status
+		}
+		f.loading = started
 		p.emit(driver.NavigationStarted{Frame: f.id, URL: e.URL})
 	case "navigationCommitted":
 		f.commit(e)

@@ -146,13 +146,16 @@ func (b *Browser) onNetworkEvent(name string, e networkEvent) {
 	case "responseStarted":
 		r := &e.Response
 		mimeType, _, _ := strings.Cut(r.MIMEType, ";")
+		if f.loading != nil && e.Navigation != "" && f.loading.former == e.Navigation {
+			n = f.loading
+		}
 		n.status = r.Status
 		p.emit(driver.ResponseStarted{
 			ID: id, URL: r.URL, MIMEType: mimeType, Status: r.Status, StatusText: r.StatusText,
 			Protocol: r.Protocol, Headers: fromHeaders(r.Headers), Local: r.FromCache,
 		})
 		if r.Status == http.StatusNoContent || r.Status == http.StatusResetContent {
-			f.abort(e.Navigation)
+			f.abort(cmp.Or(n.id, e.Navigation))
 		}
 	case "responseCompleted":
 		if !e.redirects() {
