@@ -102,7 +102,7 @@ func (p *page) SetFiles(ctx context.Context, id driver.FrameID, element string, 
 	if err != nil {
 		return err
 	}
-	defer f.session.releaseHandles()
+	defer f.releaseHandles()
 	object, err := f.handle(ctx, element)
 	if err != nil {
 		return err

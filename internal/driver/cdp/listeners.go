@@ -39,8 +39,8 @@ func (p *page) Listens(ctx context.Context, id driver.FrameID, expression string
 	if err != nil {
 		return false, err
 	}
-	defer f.session.releaseHandles()
-	object, err := f.session.evaluate(ctx, "Runtime.evaluate", params{"expression": expression, "uniqueContextId": f.page.unique, "objectGroup": objectGroup})
+	defer f.releaseHandles()
+	object, err := f.session.evaluate(ctx, "Runtime.evaluate", params{"expression": expression, "uniqueContextId": f.page.unique, "objectGroup": f.group})
 	if err != nil {
 		return false, err
 	}
@@ -77,7 +77,7 @@ func (p *page) MarkListeners(ctx context.Context, id driver.FrameID, types []str
 	if len(fresh) == 0 {
 		return false, nil
 	}
-	defer f.session.releaseHandles()
+	defer f.releaseHandles()
 	if notify.Read(&p.browser.mu, func() bool { return len(p.frames) > 1 }) {
 		fresh = f.ownNodes(ctx, fresh)
 	}
@@ -103,7 +103,7 @@ func (p *page) MarkListeners(ctx context.Context, id driver.FrameID, types []str
 func (f *frame) ownNodes(ctx context.Context, nodes []int) (own []int) {
 	resolving := make([]*call, len(nodes))
 	for i, backendID := range nodes {
-		resolving[i] = f.session.send("DOM.resolveNode", params{"backendNodeId": backendID, "objectGroup": objectGroup})
+		resolving[i] = f.session.send("DOM.resolveNode", params{"backendNodeId": backendID, "objectGroup": f.group})
 	}
 	for i, sent := range resolving {
 		// An object's id is its isolate, its context and its number, joined by dots.

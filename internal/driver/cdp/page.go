@@ -51,6 +51,8 @@ type frame struct {
 	// urlChanges counts navigations within a document.
 	urlChanges int
 	listening  *listening
+	// group, in one call's copy of the record, names its handles. Calls run side by side, so each releases only its own.
+	group string
 }
 
 // world is an execution context. Its number can repeat in another process; its unique id cannot.

@@ -3,14 +3,16 @@ package cdp
 import (
 	"context"
 	"encoding/json"
+	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/notify"
 )
 
-// Handles made for one call are released together.
-const objectGroup = "drover"
+// groups counts the groups of handles that have been named.
+var groups atomic.Uint64
 
 // maxSimple is the size of JSON up to which a string counts as short.
 const maxSimple = 1 << 20
@@ -32,8 +34,8 @@ func (s *session) evaluate(ctx context.Context, method string, request params) (
 	return done.Result, nil
 }
 
-func (s *session) releaseHandles() {
-	s.send("Runtime.releaseObjectGroup", params{"objectGroup": objectGroup})
+func (f *frame) releaseHandles() {
+	f.session.send("Runtime.releaseObjectGroup", params{"objectGroup": f.group})
 }
 
 // worlds returns a copy of the frame's record, with drover's world made if the document has none.
@@ -54,6 +56,7 @@ func (p *page) worlds(ctx context.Context, id driver.FrameID) (frame, error) {
 	if f.own.unique == "" {
 		return f, driver.ErrNoDocument
 	}
+	f.group = "drover" + strconv.FormatUint(groups.Add(1), 36)
 	return f, nil
 }
 
@@ -80,7 +83,7 @@ func (p *page) Run(ctx context.Context, id driver.FrameID, expression string) (s
 
 // handle returns the object id of an expression's value in drover's world.
 func (f *frame) handle(ctx context.Context, expression string) (string, error) {
-	object, err := f.session.evaluate(ctx, "Runtime.evaluate", params{"expression": expression, "uniqueContextId": f.own.unique, "objectGroup": objectGroup})
+	object, err := f.session.evaluate(ctx, "Runtime.evaluate", params{"expression": expression, "uniqueContextId": f.own.unique, "objectGroup": f.group})
 	return object.ObjectID, err
 }
 
@@ -106,7 +109,7 @@ type resolvedNode struct {
 }
 
 func (f *frame) resolve(backendID int, in world) *call {
-	return f.session.send("DOM.resolveNode", params{"backendNodeId": backendID, "executionContextId": in.id, "objectGroup": objectGroup})
+	return f.session.send("DOM.resolveNode", params{"backendNodeId": backendID, "executionContextId": in.id, "objectGroup": f.group})
 }
 
 func (p *page) ChildFrame(ctx context.Context, id driver.FrameID, element string) (driver.FrameID, error) {
@@ -114,7 +117,7 @@ func (p *page) ChildFrame(ctx context.Context, id driver.FrameID, element string
 	if err != nil {
 		return "", err
 	}
-	defer f.session.releaseHandles()
+	defer f.releaseHandles()
 	owner, err := f.describe(ctx, element)
 	if err == nil && owner.FrameID == "" {
 		err = driver.ErrNoDocument
@@ -152,7 +155,7 @@ func (p *page) Evaluate(ctx context.Context, id driver.FrameID, script driver.Sc
 	simple := false
 	defer func() {
 		if !simple || len(script.Elements) > 0 {
-			f.session.releaseHandles()
+			f.releaseHandles()
 		}
 	}()
 	scope := ""
@@ -163,10 +166,14 @@ func (p *page) Evaluate(ctx context.Context, id driver.FrameID, script driver.Sc
 		scope = driver.LentScope
 	}
 	p.browser.beforeGesture()
-	request["replMode"], request["objectGroup"], request["userGesture"] = true, objectGroup, true
+	request["replMode"], request["objectGroup"], request["userGesture"] = true, f.group, true
 	value, err := f.runStatements(ctx, request, scope, script.Source)
 	if err != nil {
 		return nil, err
+	}
+	if script.MaySkipFinish && len(value.argument()) == 0 {
+		// It is undefined, as from location.reload(), whose document might not outlast a second call.
+		value.Value = []byte("null")
 	}
 	if simple = script.MaySkipFinish && value.Value != nil && len(value.Value) < maxSimple; simple {
 		return json.RawMessage(value.Value), nil
