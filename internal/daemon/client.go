@@ -3,7 +3,6 @@ package daemon
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"net"
@@ -52,13 +51,7 @@ func (c *Client) keep(l *link) {
 // Send runs a command in the daemon, starting that first if start is set. A command is never sent twice.
 // Ending ctx cancels it.
 func (c *Client) Send(ctx context.Context, inv *command.Invocation, asText, start bool) (command.Output, error) {
-	line, err := json.Marshal(request{Build: version.Build(), Force: inv.Name == "daemon stop", Text: asText, Listens: command.Notices(ctx) != nil, Invocation: inv})
-	if err != nil {
-		return command.Output{}, err
-	}
-	if len(line) >= MaxRequest {
-		return command.Output{}, errTooLarge()
-	}
+	req := request{Force: inv.Name == "daemon stop", Text: asText, Listens: command.Notices(ctx) != nil, Invocation: inv}
 	for deadline := time.Now().Add(startPatience); ; {
 		l := c.spare.Swap(nil)
 		kept := l != nil
@@ -67,9 +60,15 @@ func (c *Client) Send(ctx context.Context, inv *command.Invocation, asText, star
 			if err != nil {
 				return command.Output{}, err
 			}
-			l = &link{conn: conn, in: bufio.NewReaderSize(conn, 32<<10)}
+			l = &link{conn: conn, in: bufio.NewReaderSize(conn, 32<<10), build: version.Build()}
 		}
-		r, out, err := l.exchange(ctx, append(line, '\n'))
+		req.Build = l.build
+		line, err := req.encode()
+		if err != nil {
+			c.keep(l)
+			return command.Output{}, err
+		}
+		r, out, err := l.exchange(ctx, line)
 		if err == nil && ctx.Err() == nil && !r.Leaving && r.Other == "" {
 			c.keep(l)
 		} else {
@@ -102,6 +101,8 @@ func errOtherVersion(r reply) error {
 type link struct {
 	conn *net.UnixConn
 	in   *bufio.Reader
+	// build is the client's, which is read from the disk.
+	build string
 }
 
 var errUnsent = errors.New("the request did not reach the daemon")

@@ -21,6 +21,7 @@ import (
 	"github.com/drover-browser/drover/internal/shortcut"
 	"github.com/drover-browser/drover/internal/version"
 	"github.com/drover-browser/drover/internal/watch"
+	"github.com/drover-browser/drover/internal/workers"
 )
 
 // IdleLimit is how long a daemon lives without use.
@@ -36,8 +37,8 @@ type server struct {
 	binary  string
 	started time.Time
 	stop    func() error
-	// handling counts the connections that are being served.
-	handling sync.WaitGroup
+	// handling serves the connections.
+	handling *workers.Pool
 	// closed is closed once no more connections are accepted.
 	closed chan struct{}
 
@@ -59,7 +60,7 @@ func (a Address) Serve(ctx context.Context, commands command.Set, ready io.Write
 	if closing := ready.Close(); err != nil {
 		return errors.Join(err, closing)
 	}
-	s := &server{claim: claimed, build: version.Build(), binary: shortcut.Binary(), started: time.Now(), closed: make(chan struct{})}
+	s := &server{claim: claimed, build: version.Build(), binary: shortcut.Binary(), started: time.Now(), handling: workers.New(), closed: make(chan struct{})}
 	limit, _ := strconv.Atoi(os.Getenv("DROVER_MAX_SESSIONS")) // the command that started the daemon has checked it
 	sessions := &session.Manager{Root: a.Root, Limit: limit, Ended: a.takeLedger(), OnChange: s.noteSessions}
 	s.host = command.Host{Commands: commands, Sessions: sessions, View: watch.New(sessions), Daemon: s}
@@ -73,15 +74,12 @@ func (a Address) Serve(ctx context.Context, commands command.Set, ready io.Write
 
 	s.accept(idleLimit)
 	err = s.stop()
-	s.handling.Wait()
+	s.handling.Close()
 	return err
 }
 
-// accept serves connections until the listener is closed. A goroutine stays for the next one,
-// because growing a new stack is a tenth of the daemon's work on a quick command.
+// accept serves connections until the listener is closed.
 func (s *server) accept(idleLimit time.Duration) {
-	next := make(chan *net.UnixConn)
-	defer close(next)
 	defer close(s.closed)
 	for {
 		conn, err := s.listener.AcceptUnix()
@@ -91,15 +89,7 @@ func (s *server) accept(idleLimit time.Duration) {
 			time.Sleep(10 * time.Millisecond) // out of descriptors, until some are closed
 			continue
 		}
-		select {
-		case next <- conn:
-		default:
-			s.handling.Go(func() {
-				for ; conn != nil; conn = <-next {
-					s.converse(conn, idleLimit)
-				}
-			})
-		}
+		s.handling.Go(func() { s.converse(conn, idleLimit) })
 	}
 }
 
@@ -162,7 +152,7 @@ const clientPatience = 30 * time.Second
 
 // converse serves the requests of one connection, one after another.
 func (s *server) converse(conn *net.UnixConn, idleLimit time.Duration) {
-	defer conn.Close()
+	defer func() { _ = conn.Close() }()
 	in := bufio.NewReader(conn)
 	for {
 		more := s.serve(conn, in, idleLimit)

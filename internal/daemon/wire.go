@@ -9,6 +9,7 @@ import (
 	"github.com/drover-browser/drover"
 	"github.com/drover-browser/drover/internal/command"
 	"github.com/drover-browser/drover/internal/shortcut"
+	"github.com/drover-browser/drover/internal/wire"
 )
 
 // MaxRequest is the size past which a request is refused.
@@ -33,13 +34,21 @@ type request struct {
 	Shortcut *shortcut.Request `json:"shortcut,omitempty"`
 }
 
+func (r *request) encode() ([]byte, error) {
+	line, err := json.Marshal(r)
+	if len(line) >= MaxRequest {
+		return nil, errTooLarge()
+	}
+	return append(line, '\n'), err
+}
+
 // reply is one line of JSON. When Follows is set, the next line is the command's own line of JSON,
 // which a client passes on without parsing it.
 type reply struct {
 	Exit     int      `json:"exit"`
 	Stdout   string   `json:"stdout,omitempty"`
 	Stderr   string   `json:"stderr,omitempty"`
-	Follows  bool     `json:"follows,omitempty"`
+	Follows  bool     `json:"follows,omitzero"`
 	Pictures []string `json:"pictures,omitempty"`
 
 	// Notice is what the command says while it runs. Another reply follows.
@@ -48,7 +57,7 @@ type reply struct {
 	// Other is the daemon's build, when that is not the client's. Nothing has run.
 	Other string `json:"other,omitempty"`
 	// Leaving says that the daemon has stopped and nothing has run, so that the client can start another.
-	Leaving  bool     `json:"leaving,omitempty"`
+	Leaving  bool     `json:"leaving,omitzero"`
 	Sessions []string `json:"sessions,omitempty"`
 }
 
@@ -57,7 +66,7 @@ func writeReply(w io.Writer, r reply, out command.Output, asText bool) error {
 	if asText {
 		r.Stdout, r.Pictures, out.Stdout = string(out.Stdout), out.Pictures, nil
 	}
-	line, err := json.Marshal(r)
+	line, err := wire.Marshal(r)
 	if err == nil {
 		_, err = w.Write(append(append(line, '\n'), out.Stdout...))
 	}
@@ -67,7 +76,7 @@ func writeReply(w io.Writer, r reply, out command.Output, asText bool) error {
 func readReply(in *bufio.Reader) (r reply, out command.Output, err error) {
 	line, err := in.ReadBytes('\n')
 	if err == nil {
-		err = json.Unmarshal(line, &r)
+		err = wire.Unmarshal(line, &r)
 	}
 	out = command.Output{Exit: r.Exit, Stdout: []byte(r.Stdout), Stderr: []byte(r.Stderr), Pictures: r.Pictures}
 	if err == nil && r.Follows {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/drover-browser/drover/internal/command"
 	"github.com/drover-browser/drover/internal/version"
+	"github.com/drover-browser/drover/internal/workers"
 )
 
 const instructions = `drover drives a real browser, and says ok only for what happened.
@@ -41,13 +42,16 @@ func (s *Server) Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 		SetCacheable: func(_ context.Context, _ sdk.Request, c *sdk.Cacheable) { c.TTLMs = toolsTTLMs },
 	})
+	calls := workers.New()
+	defer calls.Close()
 	for _, t := range tools(s.Caller.Commands) {
 		// The untyped handler: a typed one would add structured content, which makes hosts drop the text and the pictures.
-		server.AddTool(t.listing(), func(call context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		server.AddTool(t.listing(), func(call context.Context, request *sdk.CallToolRequest) (answer *sdk.CallToolResult, _ error) {
 			call, cancel := context.WithCancel(call)
 			defer cancel()
 			defer context.AfterFunc(ctx, cancel)()
-			return s.call(call, t, request.Params.Arguments), nil
+			calls.Do(func() { answer = s.call(call, t, request.Params.Arguments) })
+			return answer, nil
 		})
 	}
 	err := server.Run(ctx, orderedTransport{&sdk.IOTransport{Reader: in, Writer: out}})
