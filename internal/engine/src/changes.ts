@@ -25,6 +25,11 @@ export class Changes {
     return taken;
   }
 
+  /** Watches a shadow tree too, until all is forgotten. */
+  include(root: ShadowRoot): void {
+    this.observer.observe(root, this.kinds);
+  }
+
   private note(records: MutationRecord[]): void {
     if (!this.records) return;
     if (this.records.length + records.length <= most) return void this.records.push(...records);
@@ -36,7 +41,7 @@ export class Changes {
 
 export const isInDocument = (node: Node): boolean => rootOf(node) === document;
 
-/** The elements that were put into the document and are still there. */
-export const addedBy = (records: MutationRecord[]): Element[] => [...new Set(records.flatMap((record) => [...record.addedNodes]))].filter(isElement).filter(isInDocument);
+/** Some may have left again. */
+export const addedBy = (records: MutationRecord[]): Element[] => [...new Set(records.flatMap((record) => [...record.addedNodes]))].filter(isElement);
 
 export const removesElements = (records: MutationRecord[]): boolean => records.some((record) => [...record.removedNodes].some(isElement));

@@ -64,7 +64,7 @@ function editsOf(records: MutationRecord[], added: Element[]): Edits {
 
 /** Returns nothing where reading it all is better. */
 function amended(known: Markup, records: MutationRecord[]): Markup | undefined {
-  const added = addedBy(records);
+  const added = addedBy(records).filter(isInDocument);
   const arrived = new Set<Element>();
   for (const root of added) {
     if (!arrived.has(root)) for (const el of [root, ...select(root, "*")]) arrived.add(el);

@@ -1,6 +1,6 @@
 // Finds the open shadow roots. Nothing tells when an element gets one, so each that could have one is asked.
 import { addedBy, Changes, removesElements } from "./changes.ts";
-import { hasMoreElementsThan, isConnected, isElement, type Scope, select, shadowRoot } from "./dom.ts";
+import { hasMoreElementsThan, isConnected, isElement, rootOf, type Scope, select, shadowRoot } from "./dom.ts";
 import { perPass } from "./memo.ts";
 
 // The commonest elements of a long page cannot have one. The browser passes over them faster than a script can.
@@ -8,30 +8,50 @@ const possibleHosts = ":not(td,a,tr,li,option,path,code,img,br,em,b,i,strong,dd,
 
 const possibleIn = (el: Element): Element[] => [el, ...select(el, possibleHosts)];
 
-let possible: Set<Element> | undefined;
-const changes = new Changes({ childList: true }, () => (possible = undefined));
+interface Hosts {
+  /** Holds at least the possible hosts that had no open root when last asked. */
+  bare: Set<Element>;
+  roots: Set<ShadowRoot>;
+}
 
-/** Holds at least the possible hosts of the document. A scan of a large one takes milliseconds, so the list is kept current. */
-function possibleInDocument(): Set<Element> {
+const unasked = (elements: Element[]): Hosts => ({ bare: new Set(elements), roots: new Set() });
+
+/** A host may have been moved to another document, or into a closed root. */
+function isOpenToDocument(root: ShadowRoot): boolean {
+  const outer = rootOf(root.host);
+  return outer === document || (outer instanceof ShadowRoot && outer.mode === "open" && isOpenToDocument(outer));
+}
+
+/** Asks each bare element for its root, and those inside the roots that turn up. */
+function explore({ bare, roots }: Hosts, onFound?: (root: ShadowRoot) => void): ShadowRoot[] {
+  for (const el of bare) {
+    const root = shadowRoot(el);
+    if (!root || !bare.delete(el) || !isOpenToDocument(root)) continue;
+    roots.add(root);
+    onFound?.(root);
+    if (root.querySelector(possibleHosts)) for (const inner of select(root, possibleHosts)) bare.add(inner);
+  }
+  return [...roots];
+}
+
+let known: Hosts | undefined;
+const changes = new Changes({ childList: true }, () => (known = undefined));
+
+/** A scan of a large document takes milliseconds, so what it found is kept current. */
+function hostsOfDocument(): Hosts {
   const records = changes.take();
-  if (!possible) return (possible = new Set(select(document, possibleHosts)));
-  if (removesElements(records)) for (const el of possible) if (!isConnected(el)) possible.delete(el);
-  for (const el of addedBy(records).flatMap(possibleIn)) possible.add(el);
-  return possible;
+  if (!known) return (known = unasked(select(document, possibleHosts)));
+  for (const el of addedBy(records).filter(isConnected).flatMap(possibleIn)) known.bare.add(el);
+  if (!removesElements(records)) return known;
+  for (const el of known.bare) if (!isConnected(el)) known.bare.delete(el);
+  for (const root of known.roots) if (!isOpenToDocument(root)) known.roots.delete(root);
+  return known;
 }
 
 /** The open shadow roots in a scope, in no order. */
-export const shadowRootsIn = perPass((scope: Scope): ShadowRoot[] => {
-  const roots = new Set<ShadowRoot>();
-  const note = (el: Element): void => {
-    const root = shadowRoot(el);
-    // One that has been moved to another document is still connected.
-    if (root && root.ownerDocument === document) roots.add(root);
-  };
-  (scope === document ? possibleInDocument() : isElement(scope) ? possibleIn(scope) : select(scope, possibleHosts)).forEach(note);
-  for (const root of roots) if (root.querySelector(possibleHosts)) select(root, possibleHosts).forEach(note);
-  return [...roots];
-});
+export const shadowRootsIn = perPass((scope: Scope): ShadowRoot[] =>
+  scope === document ? explore(hostsOfDocument(), (root) => changes.include(root)) : explore(unasked(isElement(scope) ? possibleIn(scope) : select(scope, possibleHosts))),
+);
 
 /** False also for a large document, where finding out would take longer than what it might save. */
 export const hasNoShadowRoots = (): boolean => !hasMoreElementsThan(1000) && !shadowRootsIn(document).length;
