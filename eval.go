@@ -38,18 +38,19 @@ func (p *Page) Eval(ctx context.Context, script string, arguments ...any) (value
 			op.widenBaseline()
 		}
 		answer, err := op.evaluate(driver.Script{
-			Source: script, Finish: engine.ResultFunction(), Args: []any{wire.Raw(encoded), MaxEvalResult, script}, MaySkipFinish: true,
+			Source: script, Finish: engine.ResultFunction(), Args: []any{wire.Raw(encoded), MaxEvalResult, script}, MaySkipFinish: len(arguments) == 0,
 		})
 		var result struct {
 			Value    wire.Raw `json:"value"`
 			TooLarge bool     `json:"tooLarge"`
+			Uncalled bool     `json:"uncalled"`
 		}
 		if err == nil && bytes.HasPrefix(answer, []byte("{")) {
 			err = wire.Unmarshal(answer, &result)
 		} else {
 			result.Value = wire.Raw(answer) // Finish was skipped
 		}
-		if err == nil && !result.TooLarge {
+		if err == nil && !result.TooLarge && !result.Uncalled {
 			value, err = wire.Marshal(result.Value) // drops the browser's escapes, and mends lone surrogates
 		}
 		switch {
@@ -59,6 +60,8 @@ func (p *Page) Eval(ctx context.Context, script string, arguments ...any) (value
 			return op.stopScript(err)
 		case err != nil && ctx.Err() != nil:
 			op.freePage()
+		case result.Uncalled:
+			return Errorf(InvalidArgument, "the script ran, but it is not a function, so nothing took the arguments").WithHint("write it as one, such as (a, b) => a + b, or quote the whole script as one word")
 		case result.TooLarge:
 			return Errorf(Limit, "the value is past the limit of %d MB of JSON, or nested more than 100 deep", MaxEvalResult>>20).WithHint("return less, or a part at a time")
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"strconv"
-	"strings"
 	"sync/atomic"
 
 	"github.com/drover-browser/drover/internal/driver"
@@ -166,7 +165,7 @@ func (p *page) Evaluate(ctx context.Context, id driver.FrameID, script driver.Sc
 		scope = driver.LentScope
 	}
 	p.browser.beforeGesture()
-	request["replMode"], request["objectGroup"], request["userGesture"] = true, f.group, true
+	request["objectGroup"], request["userGesture"] = f.group, true
 	value, err := f.runStatements(ctx, request, scope, script.Source)
 	if err != nil {
 		return nil, err
@@ -187,24 +186,6 @@ func (p *page) Evaluate(ctx context.Context, id driver.FrameID, script driver.Sc
 		"awaitPromise": true, "returnByValue": true, "userGesture": true,
 	})
 	return json.RawMessage(result.Value), err
-}
-
-// runStatements runs source in a block, which keeps its declarations from outliving it.
-func (f *frame) runStatements(ctx context.Context, request params, scope, source string) (remoteObject, error) {
-	if trimmed := strings.TrimRight(strings.TrimSpace(source), ";"); strings.HasSuffix(trimmed, "}") {
-		// An object or a function by itself is meant as a value, not as a block or a declaration.
-		probe := params{"expression": "async()=>(" + trimmed + "\n)", "sourceURL": "", "persistScript": false, "executionContextId": f.page.id}
-		if _, err := f.session.evaluate(ctx, "Runtime.compileScript", probe); err == nil {
-			source = "(" + trimmed + "\n)"
-		}
-	}
-	request["expression"] = "{" + scope + "void 0;" + source + "\n}"
-	value, err := f.session.evaluate(ctx, "Runtime.evaluate", request)
-	if err != nil && err.Error() == "SyntaxError: Illegal return statement" {
-		request["expression"] = "{" + scope + "(async()=>{" + source + "\n})()}"
-		return f.session.evaluate(ctx, "Runtime.evaluate", request)
-	}
-	return value, err
 }
 
 func (o remoteObject) argument() params {
