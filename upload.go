@@ -3,6 +3,7 @@ package drover
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -11,13 +12,10 @@ import (
 )
 
 // Upload gives files to a file input, hidden or not, or clicks the element and answers the file chooser that it opens.
+// An input that takes a folder is given the path of one.
 func (l Locator) Upload(ctx context.Context, paths ...string) error {
 	return l.page.act(ctx, l.named("upload"), func(op *operation) error {
-		files, err := readable(paths)
-		if err != nil {
-			return err
-		}
-		there, err := op.sendFiles(files)
+		given, err := op.prepareUpload(paths)
 		if err != nil {
 			return err
 		}
@@ -26,20 +24,63 @@ func (l Locator) Upload(ctx context.Context, paths ...string) error {
 			var input struct {
 				ID int `json:"id"`
 			}
-			d, err := op.ask(l, "fileInput", args{"count": len(files)}, &input)
+			d, err := op.ask(l, "fileInput", args{"count": len(paths), "folder": given.folder != ""}, &input)
 			if direct = input.ID != 0; err != nil || !direct {
 				return nil, err
 			}
 			f, err := op.frameOf(d)
 			return &delivery{on: element{d, input.ID}, unguarded: true, send: func() error {
-				return op.page.setFiles(op.ctx, f.id, engine.Element(input.ID), files, there)
+				if giver, ok := op.page.driver.(driver.FolderGiver); ok && given.folder != "" {
+					return giver.SetFolder(op.ctx, f.id, engine.Element(input.ID), given.folder)
+				}
+				return op.page.setFiles(op.ctx, f.id, engine.Element(input.ID), given.files, given.there)
 			}}, err
 		})
 		if err != nil || direct {
 			return err
 		}
-		return op.uploadByChooser(l, there)
+		return op.uploadByChooser(l, given)
 	})
+}
+
+// upload is a folder, or files with the paths by which the browser can read them.
+type upload struct {
+	folder       string
+	files, there []string
+}
+
+func (op *operation) prepareUpload(paths []string) (given upload, err error) {
+	if len(paths) == 1 {
+		if info, err := os.Stat(paths[0]); err == nil && info.IsDir() {
+			return op.prepareFolder(paths[0])
+		}
+	}
+	if given.files, err = readable(paths); err == nil {
+		given.there, err = op.sendFiles(given.files)
+	}
+	return given, err
+}
+
+func (op *operation) prepareFolder(path string) (upload, error) {
+	if _, ok := op.page.driver.(driver.FolderGiver); !ok || op.page.context.browser.info.Remote != "" {
+		return upload{}, unsupported("upload a folder").WithHint("name the files one by one, or for an input that takes a folder use a Chromium browser on this machine")
+	}
+	empty := true
+	err := fs.WalkDir(os.DirFS(path), ".", func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			empty = false
+			return fs.SkipAll
+		}
+		return err
+	})
+	if err == nil && empty {
+		err = errors.New("it holds no file")
+	}
+	absolute, errAbs := filepath.Abs(path)
+	if err = errors.Join(err, errAbs); err != nil {
+		return upload{}, Errorf(InvalidArgument, "%s: %w", path, err).WithHint("give a folder with files that can be read")
+	}
+	return upload{folder: absolute}, nil
 }
 
 // readable checks the files, since a browser takes a missing one for an empty one.
@@ -50,7 +91,7 @@ func readable(paths []string) (absolute []string, err error) {
 	for _, path := range paths {
 		info, err := os.Stat(path)
 		if err == nil && !info.Mode().IsRegular() {
-			return nil, Errorf(InvalidArgument, "%s is not a file", path).WithHint("name the files one by one")
+			return nil, Errorf(InvalidArgument, "%s is not a file", path).WithHint("name the files one by one, or one folder by itself")
 		}
 		var file *os.File
 		if err == nil {
@@ -68,10 +109,10 @@ func readable(paths []string) (absolute []string, err error) {
 	return absolute, nil
 }
 
-func (op *operation) uploadByChooser(l Locator, files []string) error {
-	p := op.page
+func (op *operation) uploadByChooser(l Locator, given upload) error {
+	p, files := op.page, given.there
 	chooser, ok := p.driver.(driver.FileChooser)
-	if !ok || files == nil {
+	if !ok || (files == nil && given.folder == "") {
 		return unsupported("answer a file chooser").WithHint("name the file input itself")
 	}
 	if err := chooser.InterceptFileChooser(op.ctx, true); err != nil {
@@ -95,9 +136,16 @@ func (op *operation) uploadByChooser(l Locator, files []string) error {
 	case len(files) > 1 && !opened.Multiple:
 		return Errorf(NotActionable, "the chooser takes one file only").With("reason", "wrong-kind").WithHint("upload them one at a time")
 	}
-	err := op.performUnguarded(func() error { return opened.Choose(op.ctx, files) })
-	if errors.Is(err, driver.ErrWantsFolder) {
-		return Errorf(NotActionable, "%w", driver.ErrWantsFolder).With("reason", "wrong-kind").WithHint("use a control that takes files")
+	err := op.performUnguarded(func() error {
+		if given.folder != "" {
+			return opened.ChooseFolder(op.ctx, given.folder)
+		}
+		return opened.Choose(op.ctx, files)
+	})
+	for _, wrong := range []error{driver.ErrWantsFolder, driver.ErrWantsFiles} {
+		if errors.Is(err, wrong) {
+			return Errorf(NotActionable, "%w", wrong).With("reason", "wrong-kind").WithHint("give it what it takes")
+		}
 	}
 	return err
 }

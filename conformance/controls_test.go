@@ -1,8 +1,6 @@
 package conformance_test
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/drover-browser/drover"
@@ -29,16 +27,6 @@ func TestValueOfACodeEditorIsAllOfItsText(t *testing.T) {
 	b.is("document.activeElement.tagName", `"BODY"`)
 	_, err := b.Find("#closed6 .cm-content").Value(b.ctx)
 	b.fails(err, drover.Unsupported, "out of reach")
-}
-
-func TestUploadRefusesAnInputThatTakesAFolder(t *testing.T) {
-	needs(t, "file-chooser")
-	t.Parallel()
-	b := open(t, `<input id=it type=file webkitdirectory><button onclick="it.click()">Folder</button>`)
-	file := filepath.Join(t.TempDir(), "a.txt")
-	b.ok(os.WriteFile(file, []byte("abc"), 0o600))
-	b.fails(b.Find("#it").Upload(b.ctx, file), drover.NotActionable, "takes a folder")
-	b.fails(b.Find("button").Upload(b.ctx, file), drover.NotActionable, "takes a folder")
 }
 
 func TestDragReachesItsPlaceInAListThatPausesAfterReordering(t *testing.T) {

@@ -17,6 +17,7 @@ func needs(t *testing.T, capabilities ...string) {
 // supportProbes holds, for each capability that has a call of its own, the smallest use of it.
 var supportProbes = map[string]func(b *bed) error{
 	"file-chooser": func(b *bed) error { return b.Find("#choose").Upload(b.ctx, "support_test.go") },
+	"folders":      func(b *bed) error { return b.Find("#folder").Upload(b.ctx, photos(b.t)) },
 	"downloads": func(b *bed) error {
 		_, err := b.Find("a").Download(b.ctx, "")
 		return err
@@ -58,7 +59,7 @@ func TestTheTableOfSupportIsTrue(t *testing.T) {
 	for capability, probe := range supportProbes {
 		t.Run(capability, func(t *testing.T) {
 			t.Parallel()
-			b := open(t, `<input type=file id=file hidden><button id=choose onclick="file.click()">Choose</button>
+			b := open(t, `<input type=file id=folder webkitdirectory><input type=file id=file hidden><button id=choose onclick="file.click()">Choose</button>
 				<a href="/download?name=a.csv">Save</a><div style="height:2000px"></div>`)
 			err := probe(b)
 			if testbed.Supports(t, capability) {

@@ -3,11 +3,13 @@ package command
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"os"
 	"strings"
 
 	"github.com/drover-browser/drover"
 	"github.com/drover-browser/drover/internal/keys"
+	"github.com/drover-browser/drover/internal/selector"
 	"github.com/drover-browser/drover/internal/textfit"
 )
 
@@ -60,7 +62,7 @@ type formArgs struct {
 
 func (a *formArgs) Prepare(*Caller) error {
 	for i, field := range a.Fields {
-		if label, _, found := strings.Cut(field, "="); !found || strings.TrimSpace(label) == "" {
+		if label, _, found := selector.CutField(field); !found || strings.TrimSpace(label) == "" {
 			return usage("field %d is not of the form LABEL=VALUE", i+1)
 		}
 	}
@@ -165,6 +167,7 @@ func actCommands() Set {
 		})),
 		Define(Spec{
 			Name: "form", Summary: "Fill several fields by their labels, submit, and return the new snapshot.",
+			Details:  "An = that is part of a label is written `\\=`. A file field takes `upload`.",
 			Examples: []string{"form Email=ada@example.com 'Remember me=true' Plan=Pro --submit 'Sign up'"}, Effect: Acts,
 		}, OnPage(fillForm)),
 		Define(Spec{Name: "focus", Summary: "Focus an element, with the caret at its end.", Examples: []string{"focus e3"}, Effect: Acts}, simply(drover.Locator.Focus)),
@@ -175,6 +178,7 @@ func actCommands() Set {
 			})),
 		Define(Spec{
 			Name: "upload", Summary: "Give files to a file input, or to a button that opens a file chooser.",
+			Details:  "An input that takes a folder is given the path of one.",
 			Examples: []string{"upload e9 README.md"}, Effect: Acts,
 		}, OnElement(func(ctx context.Context, _ *Env, l drover.Locator, a *uploadArgs) (*Result, error) {
 			paths := make([]string, len(a.Files))
@@ -211,9 +215,13 @@ func fill(ctx context.Context, env *Env, l drover.Locator, a *fillArgs) (*Result
 func fillForm(ctx context.Context, env *Env, page *drover.Page, a *formArgs) (*Result, error) {
 	fields := make([]drover.FormField, len(a.Fields))
 	for i, field := range a.Fields {
-		fields[i].Label, fields[i].Value, _ = strings.Cut(field, "=")
+		label, value, _ := selector.CutField(field)
+		fields[i] = drover.FormField{Label: selector.FieldLabel(label), Value: value}
 	}
 	filled, err := page.FillForm(drover.WithSettings(ctx, drover.Settings{Observing: true}), fields, a.Submit)
+	if e, ok := errors.AsType[*drover.Error](err); ok && e.Code == drover.NoMatch && len(filled) < len(fields) && strings.Contains(fields[len(filled)].Value, "=") {
+		e.Hint += `; an = that is part of the label is written \=`
+	}
 	r := NewResult().Add("filled", filled).AddIf(env.Outcome.Note != "", "note", env.Outcome.Note)
 	if err != nil || page.Dialog() != nil || page.Err() != nil {
 		return r, err

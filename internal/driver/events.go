@@ -78,6 +78,8 @@ type (
 	FileChooserOpened struct {
 		Multiple bool
 		Choose   func(ctx context.Context, paths []string) error
+		// ChooseFolder is set by a [FolderGiver].
+		ChooseFolder func(ctx context.Context, path string) error
 	}
 )
 

@@ -1,9 +1,21 @@
 package driver
 
-import "errors"
+import (
+	"context"
+	"errors"
+)
 
 // FolderAttribute marks a file input that takes a folder. Browsers accept files for one, and give the page none.
 const FolderAttribute = "webkitdirectory"
 
-// ErrWantsFolder is the answer of [FileChooserOpened]'s Choose for such an input.
-var ErrWantsFolder = errors.New("the chooser takes a folder, and upload gives only files")
+// The answers of a [FileChooserOpened] that is given the wrong kind.
+var (
+	ErrWantsFolder = errors.New("the chooser takes a folder, not files")
+	ErrWantsFiles  = errors.New("the chooser takes files, not a folder")
+)
+
+// FolderGiver is a [Page] that can give a folder to an input that takes one.
+type FolderGiver interface {
+	// SetFolder returns once the page has the folder's files.
+	SetFolder(ctx context.Context, frame FrameID, element, path string) error
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/selector"
 )
 
 // writeStep writes the library's calls for a command, and reports whether it knows them.
@@ -103,8 +104,8 @@ func (w *goWriter) act() bool {
 	case "form":
 		var fields []string
 		for _, field := range w.step.all("field") {
-			label, value, _ := strings.Cut(field, "=")
-			fields = append(fields, fmt.Sprintf("{Label: %s, Value: %s}", w.text(label), spaced(w.text(value))))
+			label, value, _ := selector.CutField(field)
+			fields = append(fields, fmt.Sprintf("{Label: %s, Value: %s}", w.text(selector.FieldLabel(label)), spaced(w.text(value))))
 		}
 		w.discard(w.page, "FillForm", "[]"+w.lib("FormField{%s}", strings.Join(fields, ", ")), w.arg("submit"))
 	case "eval":

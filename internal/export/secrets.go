@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/drover-browser/drover/internal/secret"
+	"github.com/drover-browser/drover/internal/selector"
 )
 
 // Placeholder is how an argument names a variable.
@@ -94,9 +95,8 @@ func (s *secrets) takeFrom(step *Step) {
 }
 
 func (s *secrets) hideValue(step *Step, arg Arg) string {
-	// after hides what follows a separator, if what comes before says that it is secret.
-	after := func(separator string, isSecret func(name, value string) bool) string {
-		name, value, _ := strings.Cut(arg.Value, separator)
+	// after hides the value that ends the argument, if the name before it says that it is secret.
+	after := func(name, value string, isSecret func(name, value string) bool) string {
 		if value = strings.TrimLeft(value, " "); value == "" || !isSecret(name, value) {
 			return arg.Value
 		}
@@ -106,7 +106,8 @@ func (s *secrets) hideValue(step *Step, arg Arg) string {
 	case arg.Target || arg.Switch:
 		return arg.Value
 	case step.Name == "form" && arg.Name == "field":
-		return after("=", func(label, value string) bool {
+		label, value, _ := selector.CutField(arg.Value)
+		return after(label, value, func(label, value string) bool {
 			return secret.IsName(label) && !slices.Contains([]string{"true", "false"}, value) ||
 				slices.ContainsFunc(step.Usage.Secrets, func(known string) bool { return strings.TrimLeft(known, " ") == value })
 		})
@@ -115,7 +116,8 @@ func (s *secrets) hideValue(step *Step, arg Arg) string {
 	case step.Name == "fetch" && (arg.Name == "data" || arg.Name == "query"):
 		return s.hideMasked(arg.Value, secret.Body(bodyKind(arg.Value), arg.Value))
 	case arg.Name == "header":
-		return after(":", func(name, value string) bool { return secret.Header(name, value) != value })
+		name, value, _ := strings.Cut(arg.Value, ":")
+		return after(name, value, func(name, value string) bool { return secret.Header(name, value) != value })
 	case (family == "cookies" || family == "storage") && arg.Name == "value":
 		if name := step.Args[0].Value; family == "cookies" || secret.IsName(name) {
 			return s.hide(arg.Value, name)

@@ -2,7 +2,6 @@ package cdp
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/drover-browser/drover/internal/driver"
@@ -124,23 +123,6 @@ func (p *page) onFileChooser(s *session, raw wire.Raw) {
 		Mode      string `json:"mode"`
 		BackendID int    `json:"backendNodeId"`
 	}](raw)
-	p.emit(driver.FileChooserOpened{
-		Multiple: e.Mode == "selectMultiple",
-		Choose: func(ctx context.Context, paths []string) error {
-			var input struct {
-				Node struct {
-					Attributes []string `json:"attributes"`
-				} `json:"node"`
-			}
-			if err := s.do(ctx, "DOM.describeNode", params{"backendNodeId": e.BackendID}, &input); err != nil {
-				return err
-			}
-			for pair := range slices.Chunk(input.Node.Attributes, 2) {
-				if pair[0] == driver.FolderAttribute {
-					return driver.ErrWantsFolder
-				}
-			}
-			return s.do(ctx, "DOM.setFileInputFiles", params{"backendNodeId": e.BackendID, "files": paths}, nil)
-		},
-	})
+	input := chooserInput{s, e.BackendID}
+	p.emit(driver.FileChooserOpened{Multiple: e.Mode == "selectMultiple", Choose: input.chooseFiles, ChooseFolder: input.chooseFolder})
 }

@@ -110,7 +110,7 @@ export function prepareFill(request: Target & Arming & { value: string; secret?:
 function adviceFor(el: Element): string {
   if (checkedState(el) !== undefined) return "it takes no text; use check or uncheck";
   if (/^(combobox|listbox)$/.test(roleOf(el))) return "it takes no text; use select";
-  return el instanceof HTMLInputElement && el.type === "file" ? "it takes no text; use upload" : "it is not a text field or an editable region";
+  return isFileInput(el) ? "it takes no text; use upload" : "it is not a text field or an editable region";
 }
 
 /** The field that the page has put in place of one that it removed. */
@@ -163,9 +163,20 @@ export function focusNow(arming: Arming): Focus {
   return { kind: plain ? (isReadOnly(el) ? "readonly" : "field") : "other", element: brief(el), secret: isSecret(el) };
 }
 
+const isFileInput = (el: Element): boolean => el instanceof HTMLInputElement && el.type === "file";
+
+/** The file input of the label or name that a form's field was asked for by. */
+function fileField(target: Target): Element | undefined {
+  const step = target.steps.at(-1)!;
+  if (step.kind !== "field") return undefined;
+  return (["label", "attr"] as const).flatMap((kind) => all({ ...target, steps: [...target.steps.slice(0, -1), { kind, key: "name", value: step.value }] })).find(isFileInput);
+}
+
 /** Which of fill, select and check suits a field of a form. */
 export function fieldKind(target: Target): { id: number; kind: "fill" | "select" | "check"; multiple?: boolean } {
   const found = all(target);
+  const file = found.length ? undefined : fileField(target);
+  if (file) throw notActionable(file, "wrong-kind", adviceFor(file));
   const radios = found.length > 1 && found.every((el) => el instanceof HTMLInputElement && el.type === "radio" && el.name === attr(found[0]!, "name"));
   const el = radios ? found[0]! : only(target, (match) => hasPlace(match) || checkedState(match) !== undefined);
   if ((el instanceof HTMLSelectElement && el.multiple) || (roleOf(el) === "listbox" && attr(el, "aria-multiselectable") === "true")) return { id: idOf(el), kind: "select", multiple: true };
@@ -175,12 +186,12 @@ export function fieldKind(target: Target): { id: number; kind: "fill" | "select"
 }
 
 /** The file input that el is or labels, ready to be given files; id 0 when it must be clicked instead. */
-export function fileInput(request: Target & { count: number }): { id: number } {
-  const found = only(request, (el) => hasPlace(el) || (el instanceof HTMLInputElement && el.type === "file"));
-  const input = controlFor(found, (el) => el instanceof HTMLInputElement && el.type === "file") as HTMLInputElement | null;
+export function fileInput(request: Target & { count: number; folder: boolean }): { id: number } {
+  const found = only(request, (el) => hasPlace(el) || isFileInput(el));
+  const input = controlFor(found, isFileInput) as HTMLInputElement | null;
   if (!input) return { id: 0 };
   requireEnabled(input);
-  if (input.webkitdirectory) throw notActionable(input, "wrong-kind", "it takes a folder, and upload gives only files");
+  if (input.webkitdirectory !== request.folder) throw notActionable(input, "wrong-kind", request.folder ? "it takes files, not a folder" : "it takes a folder, not files");
   if (request.count > 1 && !input.multiple) throw notActionable(input, "wrong-kind", "it takes one file only");
   return { id: idOf(input) };
 }
