@@ -16,6 +16,19 @@ func TestALostBrowserIsReplacedByItsLike(t *testing.T) {
 	m.want(`"value":"Mozilla`, "eval", "navigator.userAgent")
 }
 
+func TestNoBlankTabAnswersForALostPage(t *testing.T) {
+	m := newMachine(t)
+	for _, victims := range []func() []int{func() []int { return m.processes("--type=renderer") }, func() []int { return []int{m.pid("status")} }} {
+		m.works()
+		m.expect(`BROWSER_LOST`, m.during(m.kill(victims()...)))
+		for _, read := range [][]string{{"exists", "h1"}, {"text"}, {"snapshot"}, {"wait", "h1", "--state", "hidden"}, {"eval", "1"}, {"reload"}} {
+			m.want(`STATE_INVALID.*crashed.*starts afresh`, read...)
+		}
+		m.want(`"pages":\[\]`, "pages")
+	}
+	m.works()
+}
+
 func TestTheDaemonKeepsTheSessionLimitThatItStartedWith(t *testing.T) {
 	m := newMachine(t)
 	start, _ := m.command("daemon", "start")

@@ -67,11 +67,23 @@ func (e *Env) visit(ctx context.Context, address URL, flags visitFlags, newTab b
 	}
 	if address != "" {
 		if visit, err = e.page.Go(ctx, string(address), until...); err != nil {
-			if failure, ok := errors.AsType[*drover.Error](err); ok && newTab && e.Session.Active() == e.page {
-				failure.With("tab", e.page.ID()).Message += "; the new tab " + e.page.ID() + " is open and active"
+			if newTab {
+				e.afterFailedOpening(ctx, err)
 			}
 			return nil, err
 		}
 	}
 	return flags.saved(ctx, e, visited(visit).Add("tab", e.page.ID()))
+}
+
+// afterFailedOpening closes a new tab whose address was refused. After any other failure the tab may yet load, and the error names it.
+func (e *Env) afterFailedOpening(ctx context.Context, err error) {
+	failure, ok := errors.AsType[*drover.Error](err)
+	if !ok || e.Session.Active() != e.page {
+		return
+	}
+	refused := failure.Code == drover.Blocked || failure.Code == drover.InvalidArgument
+	if !refused || e.Session.ClosePage(context.WithoutCancel(ctx), e.page) != nil {
+		failure.With("tab", e.page.ID()).Message += "; the new tab " + e.page.ID() + " is open and active"
+	}
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -36,6 +37,8 @@ type Session struct {
 	listed []drover.Tab
 	// loss is what has gone since the last command, until it has been told.
 	loss string
+	// gone is the loss that has been told, until a tab is active again or Quit is called.
+	gone string
 	// allow is what the session was confined to. A crash does not lift that; Quit does.
 	allow []string
 	// crashed is the browser that was lost, until there is another or Quit is called.
@@ -60,8 +63,9 @@ func (s *Session) Active() *drover.Page {
 }
 
 // TakeLoss tidies up after a browser or an active tab that has crashed, and says once what was lost.
-func (s *Session) TakeLoss(ctx context.Context) string {
-	loss := s.loss
+func (s *Session) TakeLoss(ctx context.Context) (loss string) {
+	defer func() { s.gone = cmp.Or(loss, s.gone) }()
+	loss = s.loss
 	s.loss = ""
 	if s.browser != nil && s.browser.isDead() {
 		attached := s.IsAttached()
@@ -148,6 +152,10 @@ func (s *Session) Page(ctx context.Context, launch Launch) (*drover.Page, error)
 		return nil, drover.Errorf(drover.StateInvalid, "no tab is active, and none of an attached browser's is taken unasked").
 			WithHint("`pages` and `page select`, or `go URL` for a new tab")
 	}
+	// A blank tab would answer for the page that was lost.
+	if s.gone != "" {
+		return nil, drover.Errorf(drover.StateInvalid, "no tab is active: %s", s.gone).WithHint("`go URL` starts afresh")
+	}
 	if closed := s.active.Load(); closed != nil || len(s.Pages()) > 0 {
 		return nil, drover.Errorf(drover.StateInvalid, "no tab is active: the last one was closed").
 			WithHint("`pages` and `page select`, or `go URL` for a new tab")
@@ -165,6 +173,7 @@ func (s *Session) Pages() []*drover.Page {
 
 // Select makes a tab the active one.
 func (s *Session) Select(page *drover.Page) {
+	s.gone = ""
 	s.earlier = slices.DeleteFunc(s.earlier, func(p *drover.Page) bool { return p == page || p.Err() != nil })
 	if was := s.active.Swap(page); was != nil && was != page {
 		s.earlier = append(s.earlier, was)
@@ -188,7 +197,7 @@ func (s *Session) ClosePage(ctx context.Context, page *drover.Page) error {
 
 // Quit closes the session's tabs and discards its cookies and storage. The session stays, and can start afresh.
 func (s *Session) Quit(ctx context.Context) error {
-	s.allow, s.crashed = nil, nil
+	s.allow, s.crashed, s.gone = nil, nil, ""
 	c := s.context.Swap(nil)
 	if c == nil {
 		return nil
