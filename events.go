@@ -85,7 +85,9 @@ func (p *Page) onEvent(event driver.Event) {
 			op.chooser = &e
 		}
 	case driver.Signal:
-		p.noteLeaving(e.Payload)
+		if p.noteLeaving(e.Payload); p.context.noteSecretsSent(e.Payload) {
+			return
+		}
 		var heard aftermath
 		if wire.Unmarshal([]byte(e.Payload), &heard) == nil {
 			for _, op := range p.running {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/drover-browser/drover/internal/secret"
 	"github.com/drover-browser/drover/internal/textfit"
 )
 
@@ -19,7 +20,7 @@ func (l Locator) Select(ctx context.Context, values ...string) error {
 // widget is a custom select; see the engine's options.ts.
 type widget struct {
 	element
-	open bool
+	open, secret bool
 	// filter is the field that was typed in, with the text that it had.
 	filter filterField
 	// recorded is set for a kind that may act on a choice only when its list closes.
@@ -42,15 +43,16 @@ func (op *operation) choose(l Locator, values []string) error {
 			ID     int      `json:"id"`
 			Values []string `json:"values"`
 			Open   bool     `json:"open"`
+			Secret bool     `json:"secret"`
 		}
 		doc, err := op.ask(l, "choose", arming, &choice)
 		if err != nil || choice.Values == nil {
-			custom = &widget{element: element{doc, choice.ID}, open: choice.Open}
+			custom = &widget{element: element{doc, choice.ID}, open: choice.Open, secret: choice.Secret}
 			return nil, err
 		}
 		custom = nil
 		return &delivery{on: element{doc, choice.ID}, unguarded: true, read: "values", assumed: aftermath{Values: choice.Values},
-			verify: func(seen aftermath) error { return op.verifySelected(choice.Values, seen.Values) }}, nil
+			verify: func(seen aftermath) error { return op.verifySelected(choice.Values, seen.Values, choice.Secret) }}, nil
 	})
 	if err != nil || custom == nil || op.life.Err() != nil {
 		return err
@@ -68,7 +70,7 @@ func (op *operation) choose(l Locator, values []string) error {
 			return err
 		}
 	}
-	op.outcome.Field = &FieldValue{Value: strings.Join(chosen, ",")}
+	op.outcome.Field = chosenValue(chosen, custom.secret)
 	return nil
 }
 
@@ -94,12 +96,21 @@ func (op *operation) finishChoosing(w *widget) error {
 	})
 }
 
-func (op *operation) verifySelected(wanted, got []string) error {
+func chosenValue(values []string, isSecret bool) *FieldValue {
+	field := &FieldValue{Value: strings.Join(values, ","), Secret: isSecret}
+	if isSecret && field.Value != "" {
+		field.Value = secret.Mask
+	}
+	return field
+}
+
+func (op *operation) verifySelected(wanted, got []string, isSecret bool) error {
+	field := chosenValue(got, isSecret)
 	if !slices.Equal(wanted, got) {
-		return Errorf(NotApplied, "the option was chosen, but the page changed the selection to %s", textfit.Quote(strings.Join(got, ","))).
+		return Errorf(NotApplied, "the option was chosen, but the page changed the selection to %s", textfit.Quote(field.Value)).
 			WithHint("take a snapshot to see why")
 	}
-	op.outcome.Field = &FieldValue{Value: strings.Join(got, ",")}
+	op.outcome.Field = field
 	return nil
 }
 

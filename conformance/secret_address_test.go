@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/testbed"
 )
 
 func TestEnteredSecretsAreMaskedInTheAddressThatAFormMakes(t *testing.T) {
@@ -33,4 +34,19 @@ func TestSelectorsDoNotQuoteADeclaredSecret(t *testing.T) {
 	b.ok(err)
 	b.has(fmt.Sprint(found), "said")
 	b.lacks(fmt.Sprint(found), "plum-42")
+}
+
+func TestSecretsThatThePageSuppliedAreMaskedInTheAddressThatAFormMakes(t *testing.T) {
+	testbed.Needs(t, "network", "logs")
+	t.Parallel()
+	b := open(t, `<form action=/pay><input type=hidden name=h value=k3y9k3y9k3y9><input type=hidden name=elements value=en>
+		<input name=n autocomplete=cc-number value="4111 1111"><select name=m autocomplete=cc-exp-month><option>07</select>
+		<input name=day value=07><button>Go</button></form>`, "/pay", `<h1>Paid</h1>`)
+	navigated := b.click("button").Navigated
+	logs, err := b.Context().Logs(b.ctx, drover.LogFilter{})
+	b.ok(err)
+	for _, shown := range []string{navigated, b.snap(), fmt.Sprint(logs)} {
+		b.has(shown, "/pay?h=[secret]&elements=en&n=[secret]&m=[secret]&day=07")
+		b.lacks(shown, "k3y9", "4111+")
+	}
 }

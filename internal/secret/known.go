@@ -19,8 +19,10 @@ const (
 // Known holds values that are known to be secret, such as a password that was filled in,
 // to mask them under whatever name they turn up. The zero value is ready, and safe for concurrent use.
 type Known struct {
-	mu       sync.Mutex
-	values   []string
+	mu     sync.Mutex
+	values []string
+	// sent holds fields of queries, each as name=value and unescaped.
+	sent     []string
 	replacer *strings.Replacer
 }
 
@@ -29,8 +31,42 @@ func (k *Known) Add(value string) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if len(value) >= minKnownLength && !slices.Contains(k.values, value) {
-		k.values, k.replacer = append(k.values[max(0, len(k.values)+1-maxKnown):], value), nil
+		k.values, k.replacer = keepLatest(k.values, value), nil
 	}
+}
+
+// AddField remembers what a form sent from a secret field. It is masked in addresses under that name, however short it is.
+// A hidden field often holds a plain setting, such as a language, and counts only when its value looks like a key.
+func (k *Known) AddField(name, value string, hidden bool) {
+	if hidden && !IsName(name) && !isKeyLike(value) {
+		return
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.sent = keepLatest(k.sent, name+"="+value)
+}
+
+func keepLatest(list []string, item string) []string {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list[max(0, len(list)+1-maxKnown):], item)
+}
+
+// maskSent masks the fields that AddField was given, in an address or in a text that quotes one.
+func (k *Known) maskSent(text string) string {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if len(k.sent) == 0 {
+		return text
+	}
+	start := lengthUntil(text, "?")
+	return text[:start] + replaceFields(text[start:], "&?# \n\"'", func(field string) string {
+		if plain, err := url.QueryUnescape(field); err == nil && slices.Contains(k.sent, strings.ReplaceAll(plain, "\r\n", "\n")) {
+			return field[:lengthUntil(field, "=")] + "=" + Mask
+		}
+		return field
+	})
 }
 
 // IsEmpty reports whether there is nothing to mask.
@@ -57,6 +93,7 @@ func (k *Known) Mask(text string) string {
 // MaskFields masks those fields of an address's query and fragment that hold known values and nothing else.
 // A weak password such as "admin" is thus not found in a path or in part of a word.
 func (k *Known) MaskFields(address string) string {
+	address = k.maskSent(address)
 	start := strings.IndexAny(address, "?#")
 	if start < 0 || k.IsEmpty() {
 		return address

@@ -28,6 +28,13 @@ func TestOnlyTheSecretChanges(t *testing.T) {
 			`<input value='[secret]' name=_csrf><input name=q value=b><script>x = {csrfToken: '[secret]'}; token = f(); y = z ? "password" : "text"</script>`},
 		{"text/html", `<input type=hidden value=a><input autocomplete="billing cc-number" value=b><input autocomplete=one-time-code value=c><input placeholder=CVV value=d><input placeholder=City value=e>`,
 			`<input type=hidden value=[secret]><input autocomplete="billing cc-number" value=[secret]><input autocomplete=one-time-code value=[secret]><input placeholder=CVV value=[secret]><input placeholder=City value=e>`},
+		{"text/html", `<TEXTAREA name=otp>a<b</TEXTAREA><textarea>c</textarea><div role=textbox id=pin><div>d</div>e</div>f<p contenteditable=false id=cvv>g</p>`,
+			`<TEXTAREA name=otp>[secret]</TEXTAREA><textarea>c</textarea><div role=textbox id=pin>[secret]</div>f<p contenteditable=false id=cvv>g</p>`},
+		{"text/html", `<input id=a title="1>2" value=b><label for=a><b>API</b> key</label><label>PIN <textarea>c</textarea></label><label>Note <textarea>my secret</textarea></label>`,
+			`<input id=a title="1>2" value=[secret]><label for=a><b>API</b> key</label><label>PIN <textarea>[secret]</textarea></label><label>Note <textarea>my secret</textarea></label>`},
+		{"text/html", `<select name=pin><option>1<option selected>2</select><select><option selected>3</select><textarea name=secret>cut sho`,
+			`<select name=pin><option>1<option >2</select><select><option selected>3</select><textarea name=secret>[secret]`},
+		{"text/html", `<iframe srcdoc="&lt;input type=password value=a&gt;"></iframe>`, `<iframe srcdoc="&lt;input type=password value=[secret]&gt;"></iframe>`},
 		{"", `got {user: ada, password: two words}`, `got {user: ada, password: [secret]}`},
 		{"text/javascript", `e.token="x"`, ``},
 		{"", `Authorization: Basic YTpi and password=a, at /src/token.js:12`, `Authorization: Basic [secret] and password=[secret], at /src/token.js:12`},
@@ -62,7 +69,7 @@ func TestAPlantedSecretNeverSurvives(t *testing.T) {
 }
 
 func TestAnyTextIsMaskedWithoutFault(t *testing.T) {
-	pieces := strings.Split(`{|}|[|]|"|\"|\|'|:|=|&|?|#|,| |token|cookie|Bearer |name|value|a|1|://|@|%|%3D|<input |>|<|é|`+"\xff|\r\n|--b", "|")
+	pieces := strings.Split(`{|}|[|]|"|\"|\|'|:|=|&|?|#|,| |token|cookie|Bearer |name|value|a|1|://|@|%|%3D|<input |<textarea id=otp|<label|</label>|<iframe srcdoc=|>|<|é|`+"\xff|\r\n|--b", "|")
 	property.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 40).Draw(t, "pieces"), "")
 		kind := rapid.SampledFrom([]string{"", "text/html", "application/json", "application/x-www-form-urlencoded", "multipart/form-data; boundary=b"}).Draw(t, "kind")

@@ -11,10 +11,6 @@ var (
 	shaped = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(Bearer )([\w.~+/=-]{8,})|(://[^\s/:@"']*:)([^\s/@"']+)@|()(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`)
 	})
-	fieldTag     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<(?i:input|meta)\s[^<>]*>`) })
-	tagAttribute = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\s(?i:(name|id|type|autocomplete|placeholder|aria-label)|value|content)=(?:"([^"]*)"|'([^']*)'|([^\s>]+))`)
-	})
 )
 
 // Text masks what looks like a credential in free text, such as a line of a log: the value
@@ -128,28 +124,4 @@ func quotedLength(text, quote string) int {
 		}
 	}
 	return len(text)
-}
-
-// markup masks the values of secret inputs and meta tags, and what scripts assign to secret names.
-func (m *masker) markup(text string) string {
-	return m.text(fieldTag().ReplaceAllStringFunc(text, func(tag string) string {
-		isSecret, isHidden, start, end := false, false, 0, 0
-		for _, at := range tagAttribute().FindAllStringSubmatchIndex(tag, -1) {
-			from, to := max(at[4], at[6], at[8]), max(at[5], at[7], at[9])
-			if at[2] < 0 {
-				start, end = from, to
-				continue
-			}
-			name, value := strings.ToLower(tag[at[2]:at[3]]), tag[from:to]
-			isSecret = isSecret || m.isField(value) || (name == "autocomplete" && strings.Contains(value, "cc-"))
-			isHidden = isHidden || (name == "type" && strings.EqualFold(value, "hidden"))
-		}
-		switch {
-		case start < end && isSecret:
-			return tag[:start] + m.hide(tag[start:end]) + tag[end:]
-		case start < end && isHidden: // often just an id, which is no secret where else it appears
-			return tag[:start] + Mask + tag[end:]
-		}
-		return tag
-	}), true)
 }

@@ -21,11 +21,15 @@ type Watch struct {
 	seen    Known
 }
 
+// isKeyLike reports whether a value could not be an ordinary word or number.
+func isKeyLike(value string) bool {
+	mixed := strings.ContainsFunc(value, unicode.IsLetter) && strings.ContainsFunc(value, unicode.IsDigit)
+	return len(value) >= minSeenLength && (mixed || (len(value) >= opaqueLength && !strings.ContainsAny(value, " /")))
+}
+
 // note remembers a secret, unless it could be an ordinary word or number.
 func (w *Watch) note(value string) {
-	mixed := strings.ContainsFunc(value, unicode.IsLetter) && strings.ContainsFunc(value, unicode.IsDigit)
-	if len(value) < minSeenLength || len(value) > maxSeenLength || strings.Contains(value, Mask) ||
-		(!mixed && (len(value) < opaqueLength || strings.ContainsAny(value, " /"))) {
+	if !isKeyLike(value) || len(value) > maxSeenLength || strings.Contains(value, Mask) {
 		return
 	}
 	w.seen.Add(value)
@@ -36,7 +40,9 @@ func (w *Watch) note(value string) {
 
 func (w *Watch) masker() *masker { return &masker{found: w.note} }
 
-func (w *Watch) scrub(text string) string { return w.Entered.Mask(w.seen.Mask(text)) }
+func (w *Watch) scrub(text string) string {
+	return w.Entered.Mask(w.seen.Mask(w.Entered.maskSent(text)))
+}
 
 // URL is [URL] with a memory.
 func (w *Watch) URL(address string) string { return w.scrub(w.masker().url(address)) }

@@ -1,7 +1,7 @@
 // The live markup, with open shadow roots and without secrets.
 import { attr, attributes, firstChild, isElement, nextSibling, nodeType, shadowRoot, tag } from "./dom.ts";
 import { checkDepth } from "./problem.ts";
-import { hasSecretContent, isSecret, isSecretName } from "./secrets.ts";
+import { hasSecretContent, isSecret, isSecretName, isSecretOption } from "./secrets.ts";
 
 export const masked = "[secret]";
 
@@ -18,7 +18,10 @@ export function isSecretAttribute(el: Element, name: string): boolean {
 
 export function startTag(el: Element, reveal = false): string {
   let start = `<${tag(el)}`;
-  for (const { name, value } of attributes(el)) start += ` ${name}="${value && !reveal && isSecretAttribute(el, name) ? masked : escapeAttribute(value)}"`;
+  for (const { name, value } of attributes(el)) {
+    if (!reveal && name === "selected" && isSecretOption(el)) continue;
+    start += ` ${name}="${value && !reveal && isSecretAttribute(el, name) ? masked : escapeAttribute(value)}"`;
+  }
   return `${start}>`;
 }
 

@@ -10,6 +10,7 @@ import { Problem } from "./problem.ts";
 import { ambiguous, only, selectDeep, type Target } from "./query.ts";
 import { elementOf, idOf, recall } from "./registry.ts";
 import { roleOf } from "./roles.ts";
+import { isSecret } from "./secrets.ts";
 import { checkedState, controlFor, isDisabled, isReadOnly, isTextField } from "./states.ts";
 import { clean, cut, renderedText } from "./text.ts";
 import { hasPlace, isRendered, isScrollingPane } from "./visibility.ts";
@@ -52,6 +53,7 @@ export interface Choice {
   values?: string[];
   /** Its options show without a click. */
   open?: boolean;
+  secret?: boolean;
 }
 
 // Options that showed before a widget was opened belong to something else.
@@ -74,13 +76,14 @@ export function choose(request: Target & Arming & { values: string[] }): Choice 
     strangers = new WeakSet(selectDeep(document, optionCSS).filter(isRendered));
     shownBefore = shown(widget).join("\n");
     const always = /^(listbox|radiogroup|radio|group)$/.test(roleOf(widget));
-    return { id: idOf(widget), open: always || (attr(widget, "aria-expanded") === "true" && optionsOf(widget).length > 0) };
+    return { id: idOf(widget), secret: isSecret(widget), open: always || (attr(widget, "aria-expanded") === "true" && optionsOf(widget).length > 0) };
   }
   requireReachable(hasPlace(widget) ? widget : (standIn(widget) ?? widget));
   if (isDisabled(widget)) throw notActionable(widget, "disabled");
   if (request.values.length > 1 && !widget.multiple) throw notActionable(widget, "wrong-kind", "it takes one value only");
   const options = [...widget.options].filter((option) => getComputedStyle(option).display !== "none" || option.selected);
   const picked = request.values.map((value) => pick(widget, options, value));
+  const secret = isSecret(widget);
   widget.focus({ preventScroll: true });
   if ([...widget.options].some((option) => option.selected !== picked.includes(option))) {
     for (const option of widget.options) option.selected = picked.includes(option);
@@ -88,9 +91,9 @@ export function choose(request: Target & Arming & { values: string[] }): Choice 
     announce(request);
     widget.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
     widget.dispatchEvent(new Event("change", { bubbles: true }));
-    return { id: idOf(widget), values };
+    return { id: idOf(widget), values, secret };
   }
-  return { id: idOf(widget), values: selectedValues(widget) };
+  return { id: idOf(widget), values: selectedValues(widget), secret };
 }
 
 export const selectedValues = (el: HTMLSelectElement): string[] => [...el.selectedOptions].map((option) => option.value);

@@ -1,6 +1,7 @@
 // Which fields hold a secret. The words that suggest one come from the Go side.
-import { attr, isEditable, matches, referenced, textContent } from "./dom.ts";
+import { attr, isEditable, matches, referenced, select, textContent } from "./dom.ts";
 import { labelsOf } from "./labels.ts";
+import { endPass } from "./memo.ts";
 
 let suggestsSecret = /$^/;
 const marked = new WeakSet<Element>();
@@ -34,6 +35,22 @@ export function isSecret(el: Element): boolean {
 
 /** Whether the element is a secret field whose value is its content. */
 export const hasSecretContent = (el: Element): boolean => (el instanceof HTMLTextAreaElement || isEditable(el) || attr(el, "role") === "textbox") && isSecret(el);
+
+/** Whether the element is an option whose being chosen is a secret. */
+export function isSecretOption(el: Element): boolean {
+  const list = el instanceof HTMLOptionElement ? el.closest("select") : null;
+  return list !== null && isSecret(list);
+}
+
+/** Signals what a form is about to put into an address from its secret fields. */
+export function tellSecretsSent(event: FormDataEvent): void {
+  const form = event.target as HTMLFormElement;
+  if (!event.isTrusted || (attr(form, "method")?.toLowerCase() === "post" && !select(form, "[formmethod]").length)) return;
+  const fields = [...(Reflect.get(HTMLFormElement.prototype, "elements", form) as Iterable<HTMLInputElement>)];
+  const sent = fields.filter((el) => el.name && el.value && isSecret(el)).map((el) => ({ name: el.name, value: el.value, hidden: el.type === "hidden" }));
+  endPass();
+  if (sent.length) globalThis.__droverSignal?.(JSON.stringify({ sent }));
+}
 
 // A label that wraps its field also holds the field's options or content, which say nothing of its purpose.
 function labelWords(label: Element, field: Element): string {
