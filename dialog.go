@@ -114,6 +114,7 @@ func (op *operation) answer(d *Dialog, answer DialogAnswer) error {
 	if err = ignoreLeaving(err); err != nil {
 		return err
 	}
+	op.endHalfDrag()
 	_, err = op.settle(doc, since, &effectWatch{op: op})
 	return err
 }

@@ -2,6 +2,7 @@ package drover
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/drover-browser/drover/internal/driver"
@@ -63,20 +64,49 @@ func (op *operation) drag(from *spot, to element) error {
 	if _, err := op.deliver(&delivery{on: from.element, around: from.around, send: func() error {
 		return op.input(from.doc, from.mouse(driver.Press, "left"))
 	}}); err != nil {
-		_ = release() // the press's failure is the cause
+		if !op.leaveHalfDragged(from) {
+			_ = release() // the press's failure is the cause
+		}
 		return err
 	}
 	err := op.carry(&at, to)
 	if err != nil {
-		// Let go where it was picked up, so that nothing is dropped in the wrong place.
-		_ = op.glide(&at, from, 2)
-		_ = op.releaseButton(from.doc, release, nil)
+		if op.leaveHalfDragged(from) {
+			return errDialog
+		}
+		op.putBack(at, from)
 		return Errorf(NotApplied, "it was picked up and put back: %w", classify(err)).WithHint("take a snapshot to see what the drag changed")
 	}
 	if err := op.releaseButton(from.doc, release, &at); err != nil {
 		return err
 	}
 	return op.verifyDrop(from.doc, to.doc)
+}
+
+// putBack lets go where the element was picked up, so that nothing is dropped in the wrong place. What ended the drag is the error to tell.
+func (op *operation) putBack(at spot, from *spot) {
+	_ = op.glide(&at, from, 2)
+	_ = op.releaseButton(from.doc, func() error { return op.input(from.doc, from.mouse(driver.Release, "left")) }, nil)
+}
+
+// leaveHalfDragged reports whether a dialog has cut a drag short. A page takes no input under one, so its answer ends the drag.
+func (op *operation) leaveHalfDragged(from *spot) bool {
+	if !errors.Is(context.Cause(op.life), errDialog) {
+		return false
+	}
+	op.page.context.mu.Update(func() { op.page.halfDragged = from })
+	op.outcome.Note = "the dialog came before the drop, so the answer puts the element back; to drag it all the way, pass --on-dialog"
+	return true
+}
+
+// endHalfDrag frees the mouse, which a browser keeps from every page of the tab while a drag lasts.
+func (op *operation) endHalfDrag() {
+	p := op.page
+	var from *spot
+	if p.context.mu.Update(func() { from, p.halfDragged = p.halfDragged, nil }); from != nil {
+		op.putBack(*from, from)
+		op.leaveHalfDragged(from)
+	}
 }
 
 // dragRest is how long the pointer stays over the destination before its last move. Sortable lists

@@ -68,12 +68,6 @@ func (op *operation) requireTaker(d *document, holder focusHolder) error {
 		WithHint("click or focus a field first, or use fill").forNow()
 }
 
-// errPartlyTyped tells that a dialog or a navigation came before the last key.
-func errPartlyTyped(sent, all int) error {
-	return Errorf(NotApplied, "only %d of %d keys were sent: then the page opened a dialog or was left", sent, all).
-		WithHint("take a snapshot, then type the rest")
-}
-
 // typeKeys waits for each key before the next, since a page may move the focus between them.
 func (op *operation) typeKeys(d *document, text string) error {
 	typed := []rune(strings.ReplaceAll(text, "\r\n", "\n"))
@@ -83,10 +77,13 @@ func (op *operation) typeKeys(d *document, text string) error {
 			op.allow(op.settings.Timeout)
 		}
 		err := op.input(d, op.page.keyEvents([]keys.Key{keys.ForRune(r)}, true, true)...)
-		if left := errors.Is(err, driver.ErrNoDocument); left || (errors.Is(err, errDialog) && i < len(typed)-1) {
-			return errPartlyTyped(i, len(typed))
-		}
-		if err != nil {
+		switch {
+		case errors.Is(err, driver.ErrNoDocument):
+			return Errorf(NotApplied, "only %d of %d keys were sent: then the page was left", i, len(typed)).WithHint("take a snapshot, then type the rest")
+		case errors.Is(err, errDialog) && i < len(typed)-1:
+			return Errorf(NotApplied, "the page opened a dialog at about key %d of %d, and the rest was not sent", i+1, len(typed)).With("dialog", op.page.Dialog()).
+				WithHint("answer it, see what the field holds, then type the rest; --on-dialog answers as it goes")
+		case err != nil:
 			return err
 		}
 	}

@@ -44,7 +44,9 @@ type Page struct {
 	pointedAt element
 	button    string
 	modifiers keys.Modifiers
-	seen      observed
+	// halfDragged is where a drag began that a dialog has cut short, with the button still down.
+	halfDragged *spot
+	seen        observed
 }
 
 // frame is what the events have told of one frame.

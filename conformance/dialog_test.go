@@ -101,3 +101,25 @@ func TestPageThatAsksBeforeItIsLeft(t *testing.T) {
 	b.ok(b.AnswerDialog(b.ctx, drover.DialogAnswer{Accept: true}))
 	b.is("location.pathname", `"/next"`)
 }
+
+func TestADialogInTheMiddleOfADragLeavesTheMouseFree(t *testing.T) {
+	t.Parallel()
+	for _, event := range []string{"dragstart", "mousedown"} {
+		b := open(t, `<p id=from draggable=true on`+event+`="alert('Moving')">From</p><p id=to ondragover="return false" ondrop="log.push('drop')">To</p>
+			<button onclick="log.push('click')">Next</button><script>var log = []</script>`)
+		outcome := b.recording(func(ctx context.Context) error { return b.Find("#from").DragTo(ctx, b.Find("#to")) })
+		b.has(outcome.Note, "before the drop")
+		b.ok(b.AnswerDialog(b.ctx, drover.DialogAnswer{Accept: true}))
+		b.click("button")
+		b.is("log", `["click"]`)
+	}
+}
+
+func TestTypingThatADialogCutsShortNamesIt(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<input onkeydown="alert('No')">`)
+	b.ok(b.Find("input").Focus(b.ctx))
+	if d, _ := b.fails(b.Type(b.ctx, "abc"), drover.NotApplied, "of 3").Detail["dialog"].(*drover.Dialog); d == nil || d.Message != "No" {
+		t.Errorf("the dialog is %+v", d)
+	}
+}
