@@ -18,6 +18,7 @@ import (
 	"github.com/drover-browser/drover/internal/export"
 	"github.com/drover-browser/drover/internal/files"
 	"github.com/drover-browser/drover/internal/session"
+	"github.com/drover-browser/drover/internal/suite"
 )
 
 type exportArgs struct {
@@ -72,6 +73,9 @@ func exportSession(_ context.Context, env *Env, a *exportArgs) (*Result, error) 
 	if !slices.ContainsFunc(steps, func(s export.Step) bool { return strings.HasPrefix(s.Name, "expect ") || s.Name == "a11y" }) {
 		test.Warn("it checks only that each step works; add an `expect` for the outcome")
 	}
+	if ending := testEnding(a.Format); a.Output != "" && !strings.HasSuffix(string(a.Output), ending) {
+		test.Warn("a test is found in its folder only if its name ends in " + ending)
+	}
 	text := test.Script()
 	if a.Format == "go" {
 		text, err = test.Go(export.Place{Dir: a.Dir, File: string(a.Output), Baselines: baselineDir(env), States: env.Sessions.Path("state")})
@@ -95,6 +99,14 @@ func exportSession(_ context.Context, env *Env, a *exportArgs) (*Result, error) 
 		AddIf(len(test.Variables()) > 0, "env", test.Variables()).AddIf(len(test.Warnings()) > 0, "warnings", test.Warnings()), nil
 }
 
+// testEnding is how the name of a file must end for its runner to find it.
+func testEnding(format string) string {
+	if format == "go" {
+		return "_test.go"
+	}
+	return suite.Extension
+}
+
 // spell turns a recorded step back into its arguments, with paths that start from dir.
 func spell(c *Command, recorded session.RecordedStep, dir string) (export.Step, error) {
 	step := export.Step{Name: c.Name, StepFacts: recorded.StepFacts}
@@ -112,13 +124,12 @@ func spell(c *Command, recorded session.RecordedStep, dir string) (export.Step, 
 		}
 		for _, value := range p.values() {
 			arg := export.Arg{Name: p.Name, Positional: p.Positional, Switch: p.Type() == "boolean", Value: fmt.Sprint(value.Interface())}
+			if relative, err := filepath.Rel(dir, arg.Value); p.IsPath() && err == nil {
+				arg.Value = filepath.ToSlash(relative)
+			}
 			switch typed := value.Interface().(type) {
 			case Target:
 				arg.Target = true
-			case Path, OutputPath:
-				if relative, err := filepath.Rel(dir, arg.Value); err == nil {
-					arg.Value = filepath.ToSlash(relative)
-				}
 			case URL:
 				arg.Value, _ = drover.NormalizeURL(arg.Value) // it has been used
 			case Size:

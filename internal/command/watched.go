@@ -79,7 +79,7 @@ func (c *Command) publicWords(inv *Invocation) (line string, withheld bool) {
 			word = fmt.Sprint(value)
 		}
 		switch typed := value.Interface().(type) {
-		case Target, Path, OutputPath, []Path, int, float64:
+		case Target, int, float64:
 		case URL:
 			word = secret.URL(word)
 		case Duration:
@@ -91,7 +91,7 @@ func (c *Command) publicWords(inv *Invocation) (line string, withheld bool) {
 				word, withheld = "…", true
 			}
 		default:
-			if !harmless && p.Enum == nil && p.Name != "from-env" && p.Name != "submit" {
+			if !harmless && !p.IsPath() && p.Enum == nil && p.Name != "from-env" && p.Name != "submit" {
 				word, withheld = "…", true
 			}
 		}
