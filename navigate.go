@@ -66,7 +66,10 @@ func NormalizeURL(address string) (string, error) {
 	start := strings.Index(full, "//") + 2
 	parsed, err := url.Parse(full[:start+strings.IndexAny(full[start:]+"/", "/?#")])
 	if err != nil || strings.Trim(parsed.Hostname(), ".") == "" {
-		return invalid("it has no valid host, and a path by itself works only under `drover test`")
+		if strings.HasPrefix(address, "/") {
+			return invalid("a path by itself works only in a test that has a base, as with `drover test --base-url URL`")
+		}
+		return invalid("it has no valid host")
 	}
 	host := parsed.Hostname()
 	local := !strings.Contains(host, ".") || strings.HasSuffix(host, ".localhost") || net.ParseIP(host) != nil

@@ -13,7 +13,7 @@ import (
 const maxClue = 300
 
 // clues says where a test ended up and what last went wrong there, since the step that fails is often not the one at fault.
-func clues(ctx context.Context, c *drover.Context, snapshot string, mask func(string) string) (found []string) {
+func clues(ctx context.Context, tab *drover.Page, snapshot string, mask func(string) string) (found []string) {
 	var page, status, thrown, refused string
 	for line := range strings.Lines(snapshot) {
 		if line = strings.TrimSpace(line); page == "" {
@@ -22,7 +22,7 @@ func clues(ctx context.Context, c *drover.Context, snapshot string, mask func(st
 			status = "last status: " + text
 		}
 	}
-	logs, _ := c.Logs(ctx, drover.LogFilter{Kinds: []drover.LogKind{drover.LogError, drover.LogResponse}}) // a browser without logs gives no such clues
+	logs, _ := tab.Context().Logs(ctx, drover.LogFilter{Kinds: []drover.LogKind{drover.LogError, drover.LogResponse}}) // a browser without logs gives no such clues
 	for _, e := range logs.Entries {
 		switch {
 		case e.Kind == drover.LogError:
@@ -34,10 +34,31 @@ func clues(ctx context.Context, c *drover.Context, snapshot string, mask func(st
 			refused = fmt.Sprintf("last failed request: %d %s %s", e.Status, e.Method, e.URL)
 		}
 	}
-	for _, clue := range []string{page, status, thrown, refused} {
+	for _, clue := range []string{page, status, complaint(ctx, tab, status), thrown, refused} {
 		if clue != "" {
 			found = append(found, textfit.Line(textfit.Cut(mask(clue), maxClue)))
 		}
 	}
 	return found
+}
+
+// Many pages give an error message no role, and tell it from prose only by its style.
+const (
+	errorStyled = `:is([class*="error" i], [id*="error" i], .alert-danger, .invalid-feedback)`
+	complaints  = errorStyled + `:not(html, body, a, button, label, :has(input, select, textarea, ` + errorStyled + `))`
+)
+
+// complaint quotes the first visible text that is styled as an error, unless the status has said it.
+func complaint(ctx context.Context, tab *drover.Page, status string) string {
+	styled := tab.Find(complaints)
+	if count, _ := styled.Count(ctx); count == 0 { // Matches would wait for one
+		return ""
+	}
+	matches, _, _ := styled.Matches(ctx, drover.Span{Limit: 200}) // a clue is a courtesy
+	for _, m := range matches {
+		if quoted := textfit.Quote(m.Text); !m.Hidden && m.Text != "" && !strings.HasSuffix(status, quoted) {
+			return "styled as an error: " + quoted
+		}
+	}
+	return ""
 }

@@ -108,7 +108,7 @@ func (w *Watch) Failed(ctx context.Context, page *drover.Page, secrets *secret.K
 		kept.Screenshot = save("screenshot.png", png, err)
 		taken, err := page.Snapshot(ctx, drover.SnapshotOptions{All: true, MaxNodes: 2000})
 		kept.Snapshot = save("snapshot.txt", []byte(taken.Text+"\n"), err)
-		kept.Clues = clues(ctx, page.Context(), taken.Text, secrets.Mask)
+		kept.Clues = clues(ctx, page, taken.Text, secrets.Mask)
 	}
 	if w.traced != nil {
 		trace, err := w.traced.StopTrace(ctx)
