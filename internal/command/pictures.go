@@ -1,6 +1,7 @@
 package command
 
 import (
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ func pictures(r *Result, e *drover.Error) (paths []string) {
 			found = []string{one.String()}
 		}
 		for _, path := range found {
-			if strings.HasSuffix(path, ".png") && !slices.Contains(paths, path) {
+			if slices.Contains([]string{".png", ".jpg", ".jpeg"}, strings.ToLower(filepath.Ext(path))) && !slices.Contains(paths, path) {
 				paths = append(paths, path)
 			}
 		}

@@ -3,7 +3,9 @@ package mcp
 import (
 	"bytes"
 	"fmt"
-	"image/png"
+	"image"
+	_ "image/jpeg" // for DecodeConfig
+	_ "image/png"
 	"io"
 	"os"
 	"strings"
@@ -35,28 +37,28 @@ func result(out command.Output, failed bool) *sdk.CallToolResult {
 			words.Text += fmt.Sprintf("\nonly the first %d pictures are attached", maxPictures)
 			break
 		}
-		if data, err := readPicture(path); err != nil {
+		if data, format, err := readPicture(path); err != nil {
 			words.Text += "\n" + textfit.Line(fmt.Sprintf("%s is not attached: %v", path, err))
 		} else {
-			content = append(content, &sdk.ImageContent{MIMEType: "image/png", Data: data})
+			content = append(content, &sdk.ImageContent{MIMEType: "image/" + format, Data: data})
 		}
 	}
 	return &sdk.CallToolResult{Content: content, IsError: failed}
 }
 
-func readPicture(path string) ([]byte, error) {
+func readPicture(path string) (data []byte, format string, err error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxPictureBytes+1))
+	data, err = io.ReadAll(io.LimitReader(file, maxPictureBytes+1))
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	size, err := png.DecodeConfig(bytes.NewReader(data))
+	size, format, err := image.DecodeConfig(bytes.NewReader(data))
 	if err == nil && (len(data) > maxPictureBytes || max(size.Width, size.Height) > maxPictureSide) {
 		err = fmt.Errorf("at %dx%d it is too large for a model; take the viewport or one element", size.Width, size.Height)
 	}
-	return data, err
+	return data, format, err
 }

@@ -83,6 +83,9 @@ func (s *Server) invocation(t *tool, arguments json.RawMessage) (*command.Invoca
 	if t.name == batchTool {
 		return s.batch(given["script"][0], t.flags(given))
 	}
+	if topic := given["command"]; t.name == helpTool && len(topic) == 1 {
+		topic[0] = commandOf(s.Caller.Commands, topic[0])
+	}
 	words, err := t.words(given)
 	if err != nil {
 		return nil, err

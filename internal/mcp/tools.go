@@ -9,7 +9,11 @@ import (
 	"github.com/drover-browser/drover/internal/command"
 )
 
-const batchTool = "browser_batch"
+const (
+	prefix    = "browser_"
+	batchTool = prefix + "batch"
+	helpTool  = prefix + "help"
+)
 
 // tool is one command, or several that one argument chooses between.
 type tool struct {
@@ -66,6 +70,21 @@ func tools(all command.Set) []*tool {
 	}
 }
 
+// commandOf returns the command behind a tool, since that is the name that a model knows. Any other word stays as it is.
+func commandOf(all command.Set, word string) string {
+	for _, t := range tools(all) {
+		switch {
+		case t.name != prefix+strings.TrimPrefix(word, prefix):
+		case t.name == batchTool:
+			return "run"
+		default:
+			first, _, _ := strings.Cut(t.commands[0].Name, " ")
+			return first
+		}
+	}
+	return word
+}
+
 // commandWords gives the first word of each command that works on a session.
 func commandWords(all command.Set) (words []string) {
 	for _, c := range all {
@@ -86,7 +105,7 @@ func choice(c *command.Command) string { return c.Name[strings.LastIndex(c.Name,
 
 // declare makes a tool that has the parameters of all its commands.
 func declare(name, about, chooser string, commands command.Set) *tool {
-	t := &tool{name: "browser_" + name, about: about, commands: commands, chooser: chooser}
+	t := &tool{name: prefix + name, about: about, commands: commands, chooser: chooser}
 	if chooser != "" {
 		t.arguments = []argument{{name: chooser, kind: "string", required: true}}
 	}
@@ -105,6 +124,7 @@ func declare(name, about, chooser string, commands command.Set) *tool {
 			case chooser != "":
 				a.about = usedBy(commands, p.Name, a.about)
 			}
+			a.about = strings.TrimSuffix(a.about, "; - reads standard input") // which is the protocol's
 			t.arguments = append(t.arguments, a)
 		}
 	}

@@ -75,12 +75,17 @@ try {
   await answers("batch", { script: "init --dry-run" }, /\.claude/);
   await answers("batch", { script: "hover --help" }, /^drover hover/);
   await answers("help", { command: ["page", "open"] }, /^drover page open/);
+  for (const { name } of tools) await answers("help", { command: [name] }, /^drover /);
+  await answers("help", { command: ["navigate"] }, /^drover go /);
+  assert.doesNotMatch(JSON.stringify(tools), /standard input/);
   const long = await answers("eval", { js: "'x'.repeat(60000)" }, /cut at \d+ characters/);
   assert.ok(long.text.length < 50000);
 
   // Pictures come back as images, but not those that a page names, nor those that a model would refuse.
   const shot = await answers("screenshot", {}, /\.png$/);
   assert.deepEqual(shot.pictures, [{ type: "image", mimeType: "image/png", data: readFileSync(shot.text, "base64") }]);
+  const jpeg = await answers("screenshot", { output: "a.JPG" }, /JPG$/);
+  assert.deepEqual(jpeg.pictures, [{ type: "image", mimeType: "image/jpeg", data: readFileSync(jpeg.text, "base64") }]);
   assert.equal((await answers("batch", { script: "screenshot -o a.png\nscreenshot --selector h1 -o b.png" }, /b\.png/)).pictures.length, 2);
   assert.deepEqual((await answers("eval", { js: `({path: ${JSON.stringify(shot.text)}})` }, /\.png/)).pictures, []);
   await answers("expect", { that: "screenshot", name: "form", update: true }, /form\.png/);
