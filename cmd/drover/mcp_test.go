@@ -136,3 +136,36 @@ func TestMCPCancelsWhenItsHostLeaves(t *testing.T) {
 	}
 	p.run(t, "drover", "expect", "title", "Sign in") // its turn comes only once the wait has ended
 }
+
+func TestMCPSaysOnceThatItsDaemonWasStopped(t *testing.T) {
+	t.Parallel()
+	site, _ := newMCPSite(t)
+	site.Add("/other", `<button onclick="document.title = 'Deleted'">Delete</button>`)
+	p := newScratchProject(t)
+	w := startMCP(t, p).initialize("2025-11-25")
+	call := func(tool, arguments, want string) {
+		t.Helper()
+		w.ask("tools/call", `{"name":"browser_`+tool+`","arguments":`+arguments+`}`, want)
+	}
+	form := `{"url":"` + site.Base + `/form"}`
+	call("navigate", form, `e1: heading`)
+
+	// The next daemon gives the agent's ref to another element.
+	p.run(t, "drover", "daemon", "stop")
+	p.run(t, "drover", "go", site.Base+"/other", "--observe", "delta")
+	call("batch", `{"script":"session list"}`, "default")
+	call("click", `{"target":"e1"}`, "BROWSER_LOST: the daemon was stopped")
+	call("eval", `{"js":"document.title != 'Deleted'"}`, `"text":"true`)
+
+	// A call that starts afresh goes on, and an agent that stopped the daemon itself is not told.
+	p.run(t, "drover", "daemon", "stop")
+	call("navigate", form, "status: 200")
+	call("snapshot", `{}`, "Sign in")
+	call("batch", `{"script":"daemon stop"}`, "stopped: true")
+	call("snapshot", `{}`, "about:blank")
+
+	// Nor is one that had nothing left to lose.
+	call("batch", `{"script":"quit"}`, `"text"`)
+	p.run(t, "drover", "daemon", "stop")
+	call("snapshot", `{}`, "about:blank")
+}

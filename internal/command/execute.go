@@ -69,19 +69,25 @@ func (e *Env) Context(ctx context.Context) (*drover.Context, error) {
 	return e.Session.Context(ctx, e.Options.Launch)
 }
 
+// TakesTurn reports whether a command runs in a session's queue.
+func (c *Command) TakesTurn() bool { return c.Place != InDaemon && c.Place != InCaller }
+
 // Execute runs a command: in its session's queue, if it belongs there.
 func (h *Host) Execute(ctx context.Context, inv *Invocation) Response {
 	c := h.Commands.Find(inv.Name)
 	if c == nil {
 		return Respond(nil, usage("unknown command %q", inv.Name))
 	}
-	if c.Place == InDaemon || c.Place == InCaller {
+	if !c.TakesTurn() {
 		return Respond(c.invoke(ctx, &Env{Host: h, Options: &inv.Options}, inv))
 	}
 	var response Response
 	err := session.CheckName(inv.Options.SessionName())
 	if err == nil {
 		err = h.Sessions.Use(ctx, inv.Options.SessionName(), inv.Options.MaxSessions, func(ctx context.Context, s *session.Session) error {
+			if inv.Outlived {
+				s.NoteLoss("the daemon was stopped since your last call, and this session's tabs, logins and refs went with it")
+			}
 			if response = h.Step(ctx, s, inv); response.Error != nil {
 				return response.Error
 			}

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/spf13/pflag"
@@ -28,6 +30,9 @@ type Invocation struct {
 	As   string `json:"as,omitempty"`
 	// Variables holds those that the step took from the environment with --env.
 	Variables map[string]string `json:"variables,omitempty"`
+
+	// Outlived is set by the daemon when the caller last used the session in an earlier one.
+	Outlived bool `json:"-"`
 }
 
 // Parse reads a command line. It touches no daemon and no browser, and every error is one of usage.
@@ -198,6 +203,10 @@ func nextWord(words []string, from int, globals []Param, known func(string) bool
 }
 
 func (s Set) suggest(word string) string {
+	if i := strings.IndexFunc(word, func(r rune) bool { return r >= utf8.RuneSelf && (unicode.IsSpace(r) || unicode.Is(unicode.Cf, r)) }); i >= 0 {
+		unseen, _ := utf8.DecodeRuneInString(word[i:])
+		return fmt.Sprintf("; it holds the unseen character %U, and only a plain space parts words", unseen)
+	}
 	// What the same command is called in other tools.
 	if ours := map[string]string{"goto": "go", "navigate": "go", "close": "quit", "evaluate": "eval", "get": "text", "tabs": "pages", "assert": "expect"}[word]; ours != "" {
 		return "; did you mean " + ours + "?"

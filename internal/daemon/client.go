@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -40,6 +41,8 @@ func (windUp) Unwrap() error { return context.Canceled }
 type Client struct {
 	Address
 	spare atomic.Pointer[link]
+	// knew holds, by session, the instance of the daemon that last served it. The next one gives out the same refs again.
+	knew sync.Map
 }
 
 func (c *Client) keep(l *link) {
@@ -52,6 +55,11 @@ func (c *Client) keep(l *link) {
 // Ending ctx cancels it.
 func (c *Client) Send(ctx context.Context, inv *command.Invocation, asText, start bool) (command.Output, error) {
 	req := request{Force: inv.Name == "daemon stop", Text: asText, Listens: command.Notices(ctx) != nil, Invocation: inv}
+	if req.Force {
+		c.knew.Clear() // whoever stops the daemon need not be told
+	} else if instance, ok := c.knew.Load(inv.Options.SessionName()); ok {
+		req.Knew = instance.(int64)
+	}
 	for deadline := time.Now().Add(startPatience); ; {
 		l := c.spare.Swap(nil)
 		kept := l != nil
@@ -87,6 +95,8 @@ func (c *Client) Send(ctx context.Context, inv *command.Invocation, asText, star
 			continue
 		case r.Leaving || r.Other != "":
 			return out, errOtherVersion(r)
+		case r.Instance != nil:
+			c.knew.Store(inv.Options.SessionName(), *r.Instance)
 		}
 		return out, nil
 	}

@@ -100,10 +100,11 @@ func TestAKeptConnection(t *testing.T) {
 	if first == nil || c.spare.Load() != first {
 		t.Fatal("the second command took another connection")
 	}
-	// It neither holds the daemon up, nor fails the first command to the next one.
+	// It does not hold the daemon up. The first command reaches the next one, which tells of the loss and runs nothing.
 	want(t, c.Address, `"stopped":true`, "daemon", "stop")
 	<-ended
 	start(t, c.Address, time.Hour)
+	wantOf(t, c, "the daemon was stopped", "eval", "window.n = 7")
 	wantOf(t, c, `"value":1`, "eval", "window.n = (window.n ?? 0) + 1")
 }
 

@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -193,7 +194,10 @@ func (s *server) serve(conn net.Conn, in *bufio.Reader, idleLimit time.Duration)
 		out = command.Respond(nil, err).Output(req.Text)
 	case req.Shortcut != nil && (!utf8.Valid(line) || !s.parseShortcut(&req)): // decoding has replaced such bytes
 	case s.admit(&req, &r):
-		out, more = s.execute(conn, in, &req)
+		req.Invocation.Outlived = req.Knew != 0 && req.Knew != s.started.UnixNano()
+		if out, more = s.execute(conn, in, &req); req.Shortcut == nil {
+			r.Instance = s.instanceFor(req.Invocation)
+		}
 		s.mu.Lock()
 		if s.busy--; !s.stopping {
 			s.idle.Reset(idleLimit)
@@ -212,6 +216,17 @@ func (s *server) serve(conn net.Conn, in *bufio.Reader, idleLimit time.Duration)
 		return nil
 	}
 	return more
+}
+
+// instanceFor gives what a client is to remember of the session that a command has run in.
+func (s *server) instanceFor(inv *command.Invocation) *int64 {
+	if c := s.host.Commands.Find(inv.Name); c == nil || !c.TakesTurn() {
+		return nil
+	}
+	if !slices.Contains(s.host.Sessions.InUse(), inv.Options.SessionName()) {
+		return new(int64)
+	}
+	return new(s.started.UnixNano())
 }
 
 // admit decides whether a request runs. A daemon of another build makes way if nobody is using it.

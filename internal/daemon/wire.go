@@ -27,6 +27,8 @@ type request struct {
 	// Force makes a daemon of another build stop even when it is in use.
 	Force bool `json:"force,omitempty"`
 	Text  bool `json:"text,omitempty"`
+	// Knew is the instance that last served the client in the command's session.
+	Knew int64 `json:"knew,omitzero"`
 	// Listens asks for the command's notices, each in a reply of its own before the last.
 	Listens    bool                `json:"listens,omitempty"`
 	Invocation *command.Invocation `json:"invocation"`
@@ -50,6 +52,9 @@ type reply struct {
 	Stderr   string   `json:"stderr,omitempty"`
 	Follows  bool     `json:"follows,omitzero"`
 	Pictures []string `json:"pictures,omitempty"`
+
+	// Instance tells this daemon from earlier ones. It is set when the command ran in a session, to 0 if that has nothing to lose.
+	Instance *int64 `json:"instance,omitempty"`
 
 	// Notice is what the command says while it runs. Another reply follows.
 	Notice string `json:"notice,omitempty"`

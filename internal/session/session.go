@@ -62,6 +62,13 @@ func (s *Session) Active() *drover.Page {
 	return nil
 }
 
+// NoteLoss gives TakeLoss something to say, unless it has something already.
+func (s *Session) NoteLoss(what string) {
+	if s.loss == "" {
+		s.loss = what
+	}
+}
+
 // TakeLoss tidies up after a browser or an active tab that has crashed, and says once what was lost.
 func (s *Session) TakeLoss(ctx context.Context) (loss string) {
 	defer func() { s.gone = cmp.Or(loss, s.gone) }()
