@@ -53,7 +53,7 @@ func (c *browserContext) Emulate(ctx context.Context, to driver.Emulation) error
 		if !t.isTab() {
 			return nil
 		}
-		return []*call{t.send("Emulation.setDeviceMetricsOverride", c.metrics(cmp.Or(to.Screen.Size, c.options.Viewport)))}
+		return []*call{t.page.sendViewport(cmp.Or(to.Screen.Size, c.options.Viewport))}
 	})
 	// Turning touch off takes a headless tab's mouse from its media queries, so only the tabs that had touch are told, and later ones are not.
 	aspect("touch", to.Screen.Mobile != was.Screen.Mobile, func(t target) []*call {

@@ -22,6 +22,7 @@ type page struct {
 	setup   []*call
 	frames  map[driver.FrameID]*frame
 	closed  bool
+	window  window
 	// choosing is set while file choosers are intercepted.
 	choosing bool
 	// initScripts holds, by session and name, the call that added each.
@@ -72,7 +73,7 @@ func (c *browserContext) addPage(a attachment) *page {
 	// Without focus emulation a tab in the background draws no frames and answers input slowly.
 	setup := []*call{p.main.send("Emulation.setFocusEmulationEnabled", params{"enabled": true})}
 	if size := c.options.Viewport; size.Width > 0 {
-		setup = append(setup, p.main.send("Emulation.setDeviceMetricsOverride", c.metrics(size)))
+		setup = append(setup, p.sendViewport(size))
 	}
 	setup = append(setup, p.prepare(p.main)...)
 	b.mu.Update(func() { p.setup = setup })
@@ -208,7 +209,7 @@ func (p *page) AnswerDialog(ctx context.Context, accept bool, text string) error
 }
 
 func (p *page) SetViewport(ctx context.Context, size driver.Size) error {
-	return p.main.do(ctx, "Emulation.setDeviceMetricsOverride", p.context.metrics(size), nil)
+	return p.sendViewport(size).Wait(ctx, nil)
 }
 
 func (p *page) Screenshot(ctx context.Context, clip *driver.Clip) ([]byte, error) {
