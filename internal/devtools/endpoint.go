@@ -58,7 +58,9 @@ func Ask(ctx context.Context, address *url.URL) (Endpoint, error) {
 	}
 	defer response.Body.Close()
 	socket := url.URL{Scheme: strings.Replace(address.Scheme, "http", "ws", 1), Host: address.Host, Path: browserPath, RawQuery: address.RawQuery}
-	if response.StatusCode == http.StatusNotFound && response.ContentLength == 0 {
+	// A web server dates its answers, and a browser does not. One on another machine may be behind a proxy that does.
+	webServer := response.Header.Get("Date") != "" && (address.Hostname() == "127.0.0.1" || address.Hostname() == "localhost")
+	if response.StatusCode == http.StatusNotFound && response.ContentLength == 0 && !webServer {
 		return Endpoint{URL: socket.String()}, nil // debugging was turned on in chrome://inspect
 	}
 	var told struct {
