@@ -3,6 +3,7 @@ package drover
 import (
 	"context"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -127,7 +128,11 @@ func (c *Context) ExpectNoErrors(ctx context.Context, since int) error {
 			first, quoted = append(first, shown), append(quoted, textfit.Line(shown.String()))
 		}
 		c.news.Errors = nil
-		return Errorf(ExpectMismatch, "expect no-errors: found %d: %s", len(held), strings.Join(quoted, "; ")).
+		found := strconv.Itoa(len(held))
+		if lost {
+			found += ", besides earlier ones that were dropped"
+		}
+		return Errorf(ExpectMismatch, "expect no-errors: found %s: %s", found, strings.Join(quoted, "; ")).
 			With("count", len(held)).With("errors", first).WithHint("to look only at what comes next, pass --since %d", c.journal.Cursor())
 	case c.ended != nil:
 		return explain("expect no-errors", c.ended)

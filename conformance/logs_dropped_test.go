@@ -3,6 +3,7 @@ package conformance_test
 import (
 	"testing"
 
+	"github.com/drover-browser/drover"
 	"github.com/drover-browser/drover/internal/testbed"
 )
 
@@ -21,4 +22,5 @@ func TestObservationCountsEvictedErrors(t *testing.T) {
 			t.Errorf("of %s errors, %d were held and %d dropped", round.thrown, *o.Errors, o.LogsDropped)
 		}
 	}
+	b.fails(b.Context().ExpectNoErrors(b.ctx, 0), drover.ExpectMismatch, "found 500, besides earlier ones")
 }

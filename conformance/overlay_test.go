@@ -11,6 +11,7 @@ import (
 	"image/png"
 	"io"
 	"net/http"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -247,6 +248,20 @@ func TestRefLabels(t *testing.T) {
 	b.ok(err)
 	b.outlined(picture, false, "#shown", "iframe >> input")
 	b.is(noOverlay, "true")
+}
+
+func TestRefLabelsLeaveSmallControlsInSight(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<body style="margin:90px;display:flex;gap:3px">`+strings.Repeat(`<a href=# style="width:14px;height:14px"></a>`, 8))
+	picture, err := b.Screenshot(drover.WithRefLabels(b.ctx))
+	b.ok(err)
+	for i := range 8 {
+		target := "a >> nth=" + strconv.Itoa(i)
+		b.outlined(picture, true, target)
+		if box := b.boxOf(target); b.pixels(picture, markColour, drover.Box{X: box.X + 6, Y: box.Y + 6, Width: 2, Height: 2}) > 0 {
+			t.Errorf("a label covers link %d", i)
+		}
+	}
 }
 
 func TestScreencastsRunSideBySide(t *testing.T) {

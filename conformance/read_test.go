@@ -28,6 +28,15 @@ func TestTextReadsWhatIsRendered(t *testing.T) {
 	}
 }
 
+func TestAnOffsetWithinACharacterSkipsIt(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<p>a&#x1F600;b`)
+	part, err := b.Root().ReadText(b.ctx, drover.Span{Offset: 2})
+	if b.ok(err); part.Text != "b" {
+		t.Fatalf("got %+v", part)
+	}
+}
+
 func TestTargets(t *testing.T) {
 	t.Parallel()
 	b := open(t, `<h2 id=a>Don't   stop</h2><label>Town <input id=b name=town placeholder="Your town" title=Where data-testid=t></label><img id=c alt=Map>

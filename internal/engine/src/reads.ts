@@ -26,6 +26,7 @@ export interface Excerpt {
 }
 
 export function excerpt(text: string, { offset, limit }: Span, count: number): Excerpt {
+  if (/[\udc00-\udfff]/.test(text[offset] ?? "")) offset++;
   let end = limit ? offset + limit : text.length;
   if (/[\ud800-\udbff]/.test(text[end - 1] ?? "")) end += limit > 1 ? -1 : 1;
   return { text: text.slice(offset, end), next: end < text.length ? end : 0, count };

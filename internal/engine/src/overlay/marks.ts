@@ -71,7 +71,7 @@ class Occupied {
   }
 }
 
-/** Places a label where it cannot be taken for a neighbour's: beside its outline if there is room, else inside. */
+/** Places a label where it cannot be taken for a neighbour's: beside its outline if there is room, else inside, else further off. */
 function labelArea(own: Area, width: number, height: number, bounds: Area, occupied: Occupied): Area {
   const { left, top, right, bottom } = overlap(own, bounds);
   const inside = rect(Math.max(left, right - width), top, width, height);
@@ -79,7 +79,17 @@ function labelArea(own: Area, width: number, height: number, bounds: Area, occup
   // What follows a small control is its name, and the corner of a large one is mostly empty.
   if (right - left < 2 * height) beside.push(beside.shift()!);
   const isRoomy = bottom - top > 34 && right - left > 2 * width;
-  return (isRoomy ? [inside, ...beside] : beside).find((area) => encloses(bounds, area) && occupied.isFree(area, own)) ?? inside;
+  // A label that is wider than its control would cover the next one's.
+  const rows = width > right - left ? [0, 1, 2, 3, 4].map((row) => 4 + row * (height + 3)) : [];
+  const x = Math.min(Math.floor((left + right) / 2) - 2, bounds.right - width);
+  const apart = rows.flatMap((gap) => [rect(x, top - gap - height, width, height), rect(x, bottom + gap, width, height)]);
+  return [...(isRoomy ? [inside] : []), ...beside, ...apart].find((area) => encloses(bounds, area) && occupied.isFree(area, own)) ?? inside;
+}
+
+/** The line from an outline to a label that stands apart from it. It has no area for one that does not. */
+function leader(own: Area, label: Area): Area {
+  const left = Math.floor((own.left + own.right) / 2);
+  return { left, right: left + 1, top: Math.min(own.bottom, label.bottom), bottom: Math.max(own.top, label.top) };
 }
 
 export interface Outline {
@@ -108,11 +118,13 @@ export function painter(surface: HTMLElement, small: boolean): (outlines: Outlin
     });
     const labelled = shown.filter(({ label }) => label);
     for (const { around } of labelled) occupied.add(around);
+    const leaders: typeof all = [];
     for (const { around, label } of labelled) {
       const area = labelArea(around, label.length * letter + padding, height, bounds, occupied);
       occupied.add(area);
+      if (hasArea(leader(around, area))) leaders.push([`${placed(leader(around, area))}background:#e11d48`, ""]);
       all.push([`${placed(area)}border-radius:3px;background:#e11d48;color:#fff;text-align:center;font:700 ${small ? 11 : 14}px/${height}px ui-monospace,monospace`, label]);
     }
-    if (drawn !== (drawn = all.join())) sheet.replaceChildren(...all.map(([css, text]) => make("div", css, text)));
+    if (drawn !== (drawn = all.join())) sheet.replaceChildren(...[...leaders, ...all].map(([css, text]) => make("div", css, text)));
   };
 }
