@@ -50,3 +50,13 @@ func TestSecretsThatThePageSuppliedAreMaskedInTheAddressThatAFormMakes(t *testin
 		b.lacks(shown, "k3y9", "4111+")
 	}
 }
+
+func TestAFormThatAScriptSendsKeepsItsSecretsOutOfTheAddress(t *testing.T) {
+	testbed.Needs(t, "logs")
+	t.Parallel()
+	b := open(t, `<form action=/pay><input name=n autocomplete=cc-csc value=123></form>`, "/pay", `<h1>Paid</h1>`)
+	b.snap()
+	b.is("document.forms[0].submit()", "null")
+	b.ok(b.WaitURL(b.ctx, "/pay"))
+	b.has(b.snap(), "/pay?n=[secret]")
+}

@@ -4,7 +4,7 @@ import { contains, isConnected, isElement, tag, textContent } from "./dom.ts";
 import { endPass } from "./memo.ts";
 import { noteFrameRequests } from "./motion.ts";
 import type { Brief } from "./problem.ts";
-import { isSecret, tellSecretsSent } from "./secrets.ts";
+import { isSecret } from "./secrets.ts";
 import { checkedState, isDisabled, valueOf } from "./states.ts";
 import { tap } from "./tap.ts";
 
@@ -96,7 +96,6 @@ export function announce({ token }: Arming): void {
 }
 
 function handle(event: Event): void {
-  if (event.type === "formdata") return tellSecretsSent(event as FormDataEvent);
   const w = watch;
   // Input made after the command's time is somebody else's.
   if (!w || w.over || !event.isTrusted || event.timeStamp > w.armedAt + w.remaining) return;

@@ -17,7 +17,7 @@ import { Problem } from "./problem.ts";
 import { attribute, corners, count, facts, find, frames, html, metrics, pin, showsText, text } from "./reads.ts";
 import { elementOf, markListening, recall } from "./registry.ts";
 import { setKnownRoles } from "./roles.ts";
-import { setSecretPattern } from "./secrets.ts";
+import { setSecretPattern, tellSecretsSent } from "./secrets.ts";
 import { snapshot } from "./snapshot.ts";
 import { durableBefore, wasSecret } from "./usage.ts";
 
@@ -80,6 +80,7 @@ export interface Config {
 export function install({ doc, secretPattern, roles }: Config): void {
   setSecretPattern(secretPattern);
   setKnownRoles(roles);
+  window.addEventListener("formdata", tellSecretsSent, true);
   globalThis.__drover = {
     element: elementOf,
     listens: markListening,
