@@ -111,6 +111,10 @@ func startRemote(ctx context.Context, b *Browser, options LaunchOptions) error {
 // connectSocket drives the browser behind a plain CDP or BiDi socket.
 func (b *Browser) connectSocket(ctx context.Context, address *url.URL) error {
 	conn, err := socket.Dial(ctx, address.String())
+	// Firefox prints its address without the path of its socket, and serves a page there.
+	if refused, ok := errors.AsType[*socket.RefusedError](err); ok && refused.Status == http.StatusOK && strings.Trim(address.Path, "/") == "" {
+		conn, err = socket.Dial(ctx, address.JoinPath("session").String())
+	}
 	if err != nil {
 		return err
 	}

@@ -175,8 +175,8 @@ func TestABiDiSocket(t *testing.T) {
 	t.Cleanup(stop)
 	address, err := launch.FirefoxAddress(t.Context(), process, scratch.Dir)
 	must(t, err)
-	// Firefox takes a second session only if the first was ended.
-	for range 2 {
+	// Firefox takes a second session only if the first was ended. It prints its address without the path.
+	for _, address := range []string{address, strings.TrimSuffix(address, "/session")} {
 		browser, page := visit(t, drover.LaunchOptions{Remote: address})
 		checkFiles(t, page)
 		must(t, browser.Close(t.Context()))
