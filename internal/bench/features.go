@@ -81,8 +81,8 @@ func timeFeatures(ctx context.Context, lab *Lab) (err error) {
 			continue
 		}
 		for _, f := range featuresOf(p, filepath.Join(lab.Dir, "shot.png")) {
-			row := func(name string, withPeers bool, ways ...way) {
-				if !withPeers {
+			row := func(name string, withOthers bool, ways ...way) {
+				if !withOthers {
 					ways = ways[:1]
 				}
 				var all []Contender
@@ -97,7 +97,7 @@ func timeFeatures(ctx context.Context, lab *Lab) (err error) {
 			row("run", false, ways.run)
 			row("MCP", false, ways.mcp)
 			row("library", f.libraryPeers, ways.libraries...)
-			row("floor", false, ways.floor)
+			row("floor", f.verb == "fill" || f.verb == "click", ways.floors...)
 		}
 	}
 	return err

@@ -26,8 +26,10 @@ type way struct {
 // ways holds every interface. In each list drover comes first. The CLI, run and MCP share one session.
 type ways struct {
 	clis, libraries []way
-	run, mcp, floor way
-	stops           []func() error
+	run, mcp        way
+	// floors are the bare protocol, and the same with a wait for the page's timers.
+	floors []way
+	stops  []func() error
 }
 
 func (w *ways) stop() (err error) {
@@ -129,7 +131,16 @@ func (w *ways) startLibraries(ctx context.Context, lab *Lab) error {
 		return err
 	}
 	w.stops = append(w.stops, func() error { bare.stop(); return nil })
-	w.floor = way{"browser", clocked(func(f feature) (string, error) { return bare.do(ctx, f) }), func(js string) (string, error) { return bare.eval(ctx, js) }}
+	eval := func(js string) (string, error) { return bare.eval(ctx, js) }
+	w.floors = []way{
+		{"browser", clocked(func(f feature) (string, error) { return bare.do(ctx, f) }), eval},
+		{"with-timers", clocked(func(f feature) (string, error) {
+			if _, err := bare.do(ctx, f); err != nil {
+				return "", err
+			}
+			return eval("new Promise(done => setTimeout(done))")
+		}), eval},
+	}
 
 	var peers peerLibraries
 	w.stops = append(w.stops, peers.stop)
