@@ -42,7 +42,7 @@ export function appearance(el: Element): string {
 
 function textBeside(el: Element, holder: Element, own: string): string {
   const skip = (inner: Element): boolean => inner === el || matches(inner, "button, select, [role=button], [role=menu], [role=listbox]");
-  const text = clean(renderedText(holder, { limit: 2 * maxContext, skip }));
+  const text = clean(renderedText(holder, { limit: Math.max(maxContext, own.length), skip }));
   return text === own || !hasWords(text) ? "" : text;
 }
 
@@ -53,7 +53,7 @@ function textBefore(child: Element, own: string): string {
   let node: Node | null = child;
   for (let steps = 0; steps < 4 && (node = node.previousSibling); steps++) {
     if (isElement(node) && ((controlRoles.has(roleOf(node)) && roleOf(node) !== "link") || select(node, "button, input, select, textarea").length)) return "";
-    const text = isElement(node) ? clean(renderedText(node, { limit: 2 * maxContext })) : nodeType(node) === 3 ? clean(textContent(node)) : "";
+    const text = isElement(node) ? clean(renderedText(node, { limit: Math.max(maxContext, own.length) })) : nodeType(node) === 3 ? clean(textContent(node)) : "";
     if (text !== own && hasWords(text)) return text;
   }
   return "";
@@ -101,7 +101,7 @@ export function sharedAncestors(group: Element[]): (up: Element) => boolean {
 /** The text that a control without a role shows, leaving out the controls inside it. */
 export function ownText(el: Element): string {
   const label = attr(el, "aria-label") ?? "";
-  let text = clean(label) || clean(renderedText(el, { limit: 2 * maxName, skip: (inner) => /^(button|menu|listbox|combobox)$/.test(roleOf(inner)) }));
+  let text = clean(label) || clean(renderedText(el, { limit: maxName, skip: (inner) => /^(button|menu|listbox|combobox)$/.test(roleOf(inner)) }));
   text ||= clean(attr(el, "title") ?? attr(el, "alt") ?? "");
   if (!text) eachChild(el, (child) => isElement(child) && (text = nameOf(child)) !== "");
   return text;

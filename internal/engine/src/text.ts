@@ -58,7 +58,7 @@ export function isFolded(el: Element, style: CSSStyleDeclaration, child: Node): 
 }
 
 export interface TextOptions {
-  /** Stop soon after this many characters. */
+  /** Stop soon after this many characters that clean would keep. */
   limit?: number;
   /** Leave out this element and its content. */
   skip?: (el: Element) => boolean;
@@ -78,8 +78,8 @@ export function renderedText(root: Element, options: TextOptions = {}): string {
   };
   const write = (text: string): void => {
     if (!text) return;
-    parts.push(length ? gap + text : text);
-    length += text.length;
+    parts.push(parts.length ? gap + text : text);
+    if (limit < anyLength) length += clean(text).length;
     gap = "";
   };
   const writeText = (data: string, style: CSSStyleDeclaration): void => {
