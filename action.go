@@ -99,7 +99,7 @@ func (op *operation) perform(l Locator, prepare func(arming args) (*delivery, er
 	if err == nil && d != nil {
 		err = op.conclude(d, seen, since, watch)
 	} else if err != nil && !op.endedBy(d, err) {
-		return op.hintAtFrames(l, err)
+		return op.explainMiss(l, err)
 	}
 	return op.excuse(err)
 }

@@ -40,7 +40,7 @@ func (op *operation) box(l Locator, reveal bool) (box Box, err error) {
 		box, _, err = op.measure(l, reveal)
 		return err
 	})
-	return box, op.hintAtFrames(l, err)
+	return box, op.explainMiss(l, err)
 }
 
 func (op *operation) measure(l Locator, reveal bool) (Box, element, error) {

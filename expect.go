@@ -143,7 +143,7 @@ func (l Locator) expect(ctx context.Context, name, fact, expected string, check 
 			return check(got)
 		})
 		if got.Count == 0 {
-			return op.hintAtFramesFor(l, err, ExpectMismatch)
+			return op.explainMissAs(l, err, ExpectMismatch)
 		}
 		return err
 	})

@@ -57,7 +57,7 @@ func (op *operation) outline(l Locator, request outlineRequest) (out *outline, e
 		})
 	})
 	if err != nil {
-		return nil, op.hintAtFrames(l, err)
+		return nil, op.explainMiss(l, err)
 	}
 	op.addFrames(out, request)
 	out.URL = op.page.context.maskedURL(out.URL)

@@ -75,7 +75,7 @@ func (l Locator) ReadHTML(ctx context.Context, span Span) (html Excerpt, err err
 // Matches waits for a match, then describes a span of them, each with a ref, and counts them all.
 func (l Locator) Matches(ctx context.Context, span Span) (matches []Match, count int, err error) {
 	err = l.page.do(ctx, l.named("find"), func(op *operation) error {
-		return op.hintAtFrames(l, op.retry(func() error {
+		return op.explainMiss(l, op.retry(func() error {
 			var found struct {
 				Count   int            `json:"count"`
 				Matches []engine.Brief `json:"matches"`
@@ -207,7 +207,7 @@ func (op *operation) facts(l Locator, with args, mayBeGone bool) (got facts, err
 
 func (l Locator) firstFacts(ctx context.Context, verb, want string) (got facts, err error) {
 	err = l.page.do(ctx, l.named(verb), func(op *operation) error {
-		return op.hintAtFrames(l, op.retry(func() (err error) {
+		return op.explainMiss(l, op.retry(func() (err error) {
 			if got, err = op.facts(l, args{"want": want}, false); err == nil && got.Count == 0 {
 				return noMatch()
 			}

@@ -6,14 +6,6 @@ import (
 	"github.com/drover-browser/drover/internal/wire"
 )
 
-// editorModel asks CodeMirror 5, Ace, CodeMirror 6 or Monaco for its text. Their objects are in the page's own world.
-const editorModel = `(el) => {
-	const content = el.querySelector(".cm-content");
-	const view = (content?.cmTile?.root ?? content?.cmView)?.view;
-	const editor = el.CodeMirror ?? el.env?.editor ?? globalThis.monaco?.editor?.getEditors?.().find((one) => one.getDomNode() === el);
-	return view?.state.doc.toString() ?? editor?.getValue() ?? null;
-}`
-
 // editorText reads all of a code editor's text. The document holds only the lines on screen,
 // and selecting them all to copy them, as a fill does, would move the focus and the caret.
 func (op *operation) editorText(editor element) (string, error) {
@@ -22,7 +14,7 @@ func (op *operation) editorText(editor element) (string, error) {
 		return "", err
 	}
 	answer, err := op.page.driver.Evaluate(op.ctx, f.id, driver.Script{
-		Source: "(" + editorModel + `)($ref("editor"))`, Finish: "text => text",
+		Source: engine.EditorText(`$ref("editor")`), Finish: "text => text",
 		Elements: map[string]string{"editor": engine.Element(editor.id)},
 	})
 	var text *string

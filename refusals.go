@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/drover-browser/drover/internal/engine"
+	"github.com/drover-browser/drover/internal/snapshot"
 	"github.com/drover-browser/drover/internal/textfit"
 )
 
@@ -38,7 +39,7 @@ func (m Match) String() string {
 	return line
 }
 
-func refName(d *document, id int) string { return "e" + strconv.Itoa(d.Ref(id)) }
+func refName(d snapshot.Document, id int) string { return "e" + strconv.Itoa(d.Ref(id)) }
 
 func (d *document) match(b engine.Brief) Match {
 	return Match{Ref: refName(d, b.ID), Role: b.Role, Name: b.Name, Text: b.Text, Context: b.Context, Hidden: b.Hidden}

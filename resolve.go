@@ -157,52 +157,5 @@ func (op *operation) poll(l Locator, method string, with args, result any) (d *d
 		d, err = op.ask(l, method, with, result)
 		return err
 	})
-	return d, op.hintAtFrames(l, err)
-}
-
-// hintAtFrames tells, for a target that matched nothing, of a frame in which it would.
-func (op *operation) hintAtFrames(l Locator, err error) error {
-	if e, ok := errors.AsType[*Error](err); ok && e.Detail == nil {
-		return op.hintAtFramesFor(l, err, NoMatch)
-	}
-	return err
-}
-
-// hintAtFramesFor does that for a failure that has another code.
-func (op *operation) hintAtFramesFor(l Locator, err error, code Code) error {
-	e, ok := errors.AsType[*Error](err)
-	if !ok || e.Code != code || len(l.steps) == 0 || l.steps[0].Kind == selector.Ref {
-		return err
-	}
-	op.briefly(grace, func(side *operation) {
-		if owner, found := side.frameHolding(op.page.main, l.steps); found {
-			ref := refName(owner.doc, owner.id)
-			e.With("frame", ref).WithHint("it matches inside the frame %s, which a target enters only when told to: '%s >> %s'", ref, ref, l.text)
-		}
-	})
-	return err
-}
-
-func (op *operation) frameHolding(parent *frame, steps []selector.Step) (element, bool) {
-	var owners []struct {
-		ID int `json:"id"`
-	}
-	d, err := op.call(parent, "frames", nil, &owners)
-	if err != nil {
-		return element{}, false
-	}
-	for _, listed := range owners {
-		owner := element{d, listed.ID}
-		f, err := op.enter(owner)
-		if err != nil {
-			continue
-		}
-		if op.matchesIn(scope{frame: f, steps: steps}) {
-			return owner, true
-		}
-		if deeper, found := op.frameHolding(f, steps); found {
-			return deeper, true
-		}
-	}
-	return element{}, false
+	return d, op.explainMiss(l, err)
 }

@@ -49,7 +49,7 @@ func (op *operation) awaitState(l Locator, state State, code Code) error {
 		return mismatch(code, string(state), got.presence())
 	})
 	if count == 0 {
-		return op.hintAtFramesFor(l, err, code)
+		return op.explainMissAs(l, err, code)
 	}
 	return err
 }

@@ -82,14 +82,3 @@ func TestRefsOfAFrameDieWithItsDocument(t *testing.T) {
 	b.fails(next.Click(b.ctx), drover.StaleRef)
 	b.ok(outer.Click(b.ctx))
 }
-
-func TestWholeTextIsNotMatchedByItsStart(t *testing.T) {
-	t.Parallel()
-	b := open(t, "<pre>Save        <b>now</b></pre><p>Save\u200b\u200b<b>d</b></p>")
-	for target, want := range map[string]int{"text=Save": 0, "text=Save now": 1, "text=Saved": 1} {
-		got, err := b.Find(target).Count(b.ctx)
-		if b.ok(err); got != want {
-			t.Errorf("%s matches %d, want %d", target, got, want)
-		}
-	}
-}

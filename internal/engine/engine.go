@@ -65,7 +65,7 @@ func Element(id int) string { return "__drover.element(" + strconv.Itoa(id) + ")
 const MarkListening = "el=>{__drover.listens(el)}"
 
 // ResultFunction is a function, for the page's own world, that turns a script's value into plain data.
-// It takes the value, arguments to call it with, a size limit and the script, and gives {value} or {tooLarge}.
+// It takes the value, arguments to call it with, a size limit and the script, and gives {value}, {tooLarge} or {uncalled}.
 func ResultFunction() string { return scoped(resultScript) + ".result" }
 
 // Timers gives an expression, for the page's own world, that runs watch(), settle(ms) or end().

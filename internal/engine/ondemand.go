@@ -50,3 +50,9 @@ func Clock(call string) string { return scoped(clockScript) + "." + call }
 
 // Vitals gives an expression whose value is the document's Web Vitals in JSON.
 func Vitals() string { return scoped(vitalsScript) + ".vitals()" }
+
+//go:embed dist/editor.js
+var editorScript string
+
+// EditorText gives an expression, for the page's own world, whose value is a code editor's text, or null if it is out of reach.
+func EditorText(element string) string { return scoped(editorScript) + ".textOf(" + element + ")" }

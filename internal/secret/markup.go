@@ -21,6 +21,7 @@ type tag struct {
 }
 
 // tagsOf finds what looks like a tag, also in scripts and comments, where templates are kept.
+// An HTML tokenizer would pass over those, and does not say where a value stands, so the rest could not be kept byte for byte.
 func tagsOf(text string) (tags []tag) {
 	for at := 0; ; {
 		at += lengthUntil(text[at:], "<")

@@ -19,6 +19,7 @@ func main() {
 		"src/heralds.ts":             "dist/heralds.js",
 		"src/page/requests.ts":       "dist/requests.js",
 		"src/reporter/main.ts":       "dist/reporter.js",
+		"src/page/editor.ts":         "dist/editor.js",
 		"src/page/files.ts":          "dist/files.js",
 		"src/painted.ts":             "dist/painted.js",
 		"src/preload.ts":             "dist/preload.js",
