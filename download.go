@@ -33,6 +33,7 @@ type download struct {
 
 type downloadClaim struct {
 	path     string
+	maker    files.Maker
 	download *download
 }
 
@@ -68,14 +69,15 @@ func (c *Context) onDownloadEnded(p *Page, e driver.DownloadEnded) {
 	if d == nil {
 		return
 	}
-	path := ""
+	var path string
+	var maker files.Maker
 	if d.claim != nil {
-		path = d.claim.path
+		path, maker = d.claim.path, d.claim.maker
 	}
 	c.background.Go(func() {
 		saved := d.Download
 		var err error
-		if saved.Path, saved.Bytes, err = c.keep(e.Path, path, d.name); err != nil {
+		if saved.Path, saved.Bytes, err = c.keep(maker, e.Path, path, d.name); err != nil {
 			saved.Path, saved.Failure = "", err.Error()
 		}
 		c.mu.Update(func() {
@@ -90,7 +92,7 @@ func (c *Context) onDownloadEnded(p *Page, e driver.DownloadEnded) {
 }
 
 // keep moves a finished download to path, or else into the download folder under a name that is free.
-func (c *Context) keep(staged, path, name string) (_ string, size int64, err error) {
+func (c *Context) keep(maker files.Maker, staged, path, name string) (_ string, size int64, err error) {
 	if c.browser.info.Remote != "" { // its paths are not this machine's
 		return "", 0, errStaysRemote
 	}
@@ -103,11 +105,11 @@ func (c *Context) keep(staged, path, name string) (_ string, size int64, err err
 	}
 	claimed := path == ""
 	if claimed {
-		if path, err = files.Claim(c.options.DownloadDir, name); err != nil {
+		if path, err = maker.Claim(c.options.DownloadDir, name); err != nil {
 			return "", 0, err
 		}
 	}
-	if size, err = files.Copy(staged, path); err != nil && claimed {
+	if size, err = maker.Copy(staged, path); err != nil && claimed {
 		_ = os.Remove(path) // the copy's failure is the cause
 	}
 	return path, size, err
@@ -132,7 +134,7 @@ func (l Locator) Download(ctx context.Context, path string) (saved Download, err
 		if err := l.page.requireDownloads(); err != nil {
 			return err
 		}
-		claim := &downloadClaim{}
+		claim := &downloadClaim{maker: files.For(ctx)}
 		if path != "" {
 			if claim.path, err = filepath.Abs(path); err != nil {
 				return fileError(err)

@@ -66,7 +66,7 @@ func (op *operation) updateBaseline(l Locator, baseline Baseline) error {
 			before = now
 			return Errorf(ExpectMismatch, "the page does not hold still: %s keep changing", describeDifference(moved)).WithHint("cover what moves with --mask").forNow()
 		}
-		if err := files.Write(baseline.Path, picture.Encode(now), 0o666); err != nil {
+		if err := files.For(op.life).Write(baseline.Path, picture.Encode(now), 0o666); err != nil {
 			return fileError(err)
 		}
 		return nil

@@ -35,9 +35,10 @@ func (a *Album) Prepare(*Caller) error {
 
 // open returns what saves a picture as PREFIX-001.png, or under the next number that is free.
 // It finds a folder that cannot be written to now, before a person has spent time.
-func (a *Album) open(env *Env, name string) (save func(png []byte) (string, error), err error) {
+func (a *Album) open(ctx context.Context, env *Env, name string) (save func(png []byte) (string, error), err error) {
 	dir, n := cmp.Or(string(a.SaveDir), env.Sessions.Path("screenshots")), 0
-	probe, err := files.Claim(dir, "drover.tmp")
+	maker := files.For(ctx)
+	probe, err := maker.Claim(dir, "drover.tmp")
 	if err == nil {
 		err = os.Remove(probe)
 	}
@@ -46,13 +47,13 @@ func (a *Album) open(env *Env, name string) (save func(png []byte) (string, erro
 			n++
 			path := filepath.Join(dir, fmt.Sprintf("%s-%03d.png", cmp.Or(a.Prefix, name), n))
 			// Creating it first keeps another session from choosing the same name.
-			claim, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+			err := maker.Reserve(path)
 			if os.IsExist(err) {
 				continue
 			} else if err != nil {
 				return "", err
 			}
-			if err = cmp.Or(claim.Close(), files.Write(path, png, 0o666)); err != nil {
+			if err = maker.Write(path, png, 0o666); err != nil {
 				_ = os.Remove(path)
 			}
 			return path, err
@@ -116,7 +117,7 @@ func (s selection) String() string {
 }
 
 func annotate(ctx context.Context, env *Env, page *drover.Page, a *Album) (*Result, error) {
-	save, err := a.open(env, "annotate")
+	save, err := a.open(ctx, env, "annotate")
 	if err != nil {
 		return nil, err
 	}
@@ -147,7 +148,7 @@ func annotate(ctx context.Context, env *Env, page *drover.Page, a *Album) (*Resu
 }
 
 func collect(ctx context.Context, env *Env, page *drover.Page, a *collectArgs) (*Result, error) {
-	save, err := a.open(env, "collect")
+	save, err := a.open(ctx, env, "collect")
 	if err != nil {
 		return nil, err
 	}

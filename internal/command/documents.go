@@ -29,7 +29,7 @@ func documentCommands() Set {
 				if err != nil {
 					return nil, err
 				}
-				return a.Result("markdown", got)
+				return a.Result(ctx, "markdown", got)
 			})),
 		Define(Spec{Name: "pdf", Summary: "Print the page to a PDF.", Examples: []string{"pdf -o invoice.pdf --paper a4"}},
 			OnPage(func(ctx context.Context, env *Env, page *drover.Page, a *pdfArgs) (*Result, error) {
@@ -38,7 +38,7 @@ func documentCommands() Set {
 					return nil, err
 				}
 				path := cmp.Or(string(a.Output), env.Sessions.Path("pdfs", "page-"+env.Session.Name+".pdf"))
-				return NewResult().Body("path", path), files.Write(path, pdf, 0o666)
+				return NewResult().Body("path", path), files.For(ctx).Write(path, pdf, 0o666)
 			})),
 	}
 }

@@ -51,7 +51,7 @@ func exportCommand() *Command {
 	}, exportSession)
 }
 
-func exportSession(_ context.Context, env *Env, a *exportArgs) (*Result, error) {
+func exportSession(ctx context.Context, env *Env, a *exportArgs) (*Result, error) {
 	recording := &env.Session.Recording
 	if recording.Kept == 0 {
 		return nil, drover.Errorf(drover.StateInvalid, "export: session %s has taken no steps", env.Session.Name).WithHint("`go URL`, act and `expect`, then export")
@@ -81,7 +81,7 @@ func exportSession(_ context.Context, env *Env, a *exportArgs) (*Result, error) 
 		text, err = test.Go(export.Place{Dir: a.Dir, File: string(a.Output), Baselines: baselineDir(env), States: env.Sessions.Path("state")})
 	}
 	if err == nil && a.Output != "" {
-		err = files.Write(string(a.Output), []byte(text), 0o666)
+		err = files.For(ctx).Write(string(a.Output), []byte(text), 0o666)
 	} else if err == nil && len(text) > maxShownExport {
 		err = drover.Errorf(drover.Limit, "export: the test has %d bytes, and at most %d are printed", len(text), maxShownExport).WithHint("save it with -o FILE")
 	}

@@ -86,7 +86,7 @@ func (f *sendFlags) request() (request drover.FetchRequest, err error) {
 }
 
 // send sends the request, and shows the answer or writes its body to the file.
-func (f *sendFlags) send(address string, by func(drover.FetchRequest) (drover.Response, error)) (*Result, error) {
+func (f *sendFlags) send(ctx context.Context, address string, by func(drover.FetchRequest) (drover.Response, error)) (*Result, error) {
 	request, err := f.request()
 	if err != nil {
 		return nil, err
@@ -95,7 +95,7 @@ func (f *sendFlags) send(address string, by func(drover.FetchRequest) (drover.Re
 	if request.URL = address; f.Output == "" {
 		response, err = by(request)
 	} else {
-		err = files.Stream(string(f.Output), 0o666, func(w io.Writer) (err error) {
+		err = files.For(ctx).Stream(string(f.Output), 0o666, func(w io.Writer) (err error) {
 			request.Output = w
 			response, err = by(request)
 			return err
@@ -153,7 +153,7 @@ func fetchCommands() Set {
 		if err != nil {
 			return nil, err
 		}
-		return a.send(address, func(request drover.FetchRequest) (drover.Response, error) {
+		return a.send(ctx, address, func(request drover.FetchRequest) (drover.Response, error) {
 			return c.Fetch(ctx, request, a.options()...)
 		})
 	})}
@@ -164,7 +164,7 @@ func replayCommand() *Command {
 		Name: "net replay", Summary: "Send a request again, outside the page, with its headers and the session's present cookies.",
 		Examples: []string{"net replay 12", "net replay 12 --query page=2"}, Effect: Acts, Place: InIdleSession,
 	}, onRecord(func(ctx context.Context, c *drover.Context, _ string, a *replayArgs) (*Result, error) {
-		return a.send(a.URL, func(changes drover.FetchRequest) (drover.Response, error) {
+		return a.send(ctx, a.URL, func(changes drover.FetchRequest) (drover.Response, error) {
 			return c.Replay(ctx, a.ID, changes, a.options()...)
 		})
 	}))

@@ -96,7 +96,7 @@ func netCommands() Set {
 			if err != nil {
 				return nil, err
 			}
-			return showRequest(request, a.Bound)
+			return showRequest(ctx, request, a.Bound)
 		})),
 		Define(Spec{Name: "net frames", Summary: "List the messages of a WebSocket or an event stream.", Examples: []string{"net frames 12"}, Place: InIdleSession},
 			onRecord(func(ctx context.Context, c *drover.Context, _ string, a *netFramesArgs) (*Result, error) {
@@ -177,7 +177,7 @@ func writeHAR(ctx context.Context, c *drover.Context, tab string, a *netHARArgs)
 	filter := a.filter(tab)
 	filter.Assets = true
 	var list drover.RequestList
-	err := files.Stream(string(a.File), 0o600, func(w io.Writer) (err error) {
+	err := files.For(ctx).Stream(string(a.File), 0o600, func(w io.Writer) (err error) {
 		list, err = c.WriteHAR(ctx, w, filter, a.options()...)
 		return err
 	})

@@ -2,6 +2,7 @@ package command
 
 import (
 	"cmp"
+	"context"
 	"encoding/base64"
 	"fmt"
 	"maps"
@@ -110,7 +111,7 @@ func addBody(r *Result, key string, response drover.Response, span drover.Span, 
 	truncated(r.Body(key, string(text[:span.Limit])), fmt.Sprintf("%s--offset %d, --limit 0 or -o FILE", more, span.Offset+span.Limit))
 }
 
-func showRequest(request drover.Request, bound Bound) (*Result, error) {
+func showRequest(ctx context.Context, request drover.Request, bound Bound) (*Result, error) {
 	r := headOf(request).AddIf(request.Duration > 0, "durationMs", request.Duration.Milliseconds())
 	bound.Limit = cmp.Or(bound.Limit, new(shownBodyLength))
 	addHeader(r, "requestHeaders", ">", request.Header)
@@ -129,7 +130,7 @@ func showRequest(request drover.Request, bound Bound) (*Result, error) {
 	if why := request.Response.BodyMissing; why != "" {
 		return nil, drover.Errorf(drover.StateInvalid, "net show %d: there is no body to write: %s", request.ID, why).WithHint("`net replay %d -o FILE` asks for it again", request.ID)
 	}
-	return r.Add("path", bound.Output).Add("bytes", len(request.Response.Body)), files.Write(string(bound.Output), request.Response.Body, 0o666)
+	return r.Add("path", bound.Output).Add("bytes", len(request.Response.Body)), files.For(ctx).Write(string(bound.Output), request.Response.Body, 0o666)
 }
 
 // showCalls shares one bound among the bodies.

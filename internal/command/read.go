@@ -29,11 +29,11 @@ func (b Bound) Span() drover.Span {
 }
 
 // Result gives the excerpt under a key, or writes it to the file.
-func (b Bound) Result(key string, excerpt drover.Excerpt) (*Result, error) {
+func (b Bound) Result(ctx context.Context, key string, excerpt drover.Excerpt) (*Result, error) {
 	r := NewResult()
 	if b.Output == "" {
 		r.Body(key, excerpt.Text)
-	} else if err := files.Write(string(b.Output), []byte(excerpt.Text), 0o666); err != nil {
+	} else if err := files.For(ctx).Write(string(b.Output), []byte(excerpt.Text), 0o666); err != nil {
 		return nil, err
 	} else {
 		r.Add("path", b.Output).Add("bytes", len(excerpt.Text))
@@ -103,7 +103,7 @@ func readCommands() Set {
 				if err != nil {
 					return nil, err
 				}
-				return a.Result(name, got)
+				return a.Result(ctx, name, got)
 			}))
 	}
 	is := func(state string, method func(drover.Locator, context.Context) (bool, error)) *Command {

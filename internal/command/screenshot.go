@@ -50,7 +50,7 @@ func screenshotCommand() *Command {
 					return nil, err
 				}
 			}
-			return NewResult().Body("path", path), files.Write(path, picture, 0o666)
+			return NewResult().Body("path", path), files.For(ctx).Write(path, picture, 0o666)
 		}))
 }
 

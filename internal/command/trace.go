@@ -3,11 +3,13 @@ package command
 import (
 	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/drover-browser/drover"
+	"github.com/drover-browser/drover/internal/files"
 	"github.com/drover-browser/drover/internal/trace"
 )
 
@@ -70,13 +72,22 @@ func addTrace(r *Result, t drover.Trace) *Result {
 		Add("actions", t.Actions).Add("screenshots", t.Screenshots).AddIf(t.Dropped > 0, "dropped", t.Dropped)
 }
 
-func startTrace(_ context.Context, env *Env, c *drover.Context, a *traceStartArgs) (*Result, error) {
+func startTrace(ctx context.Context, env *Env, c *drover.Context, a *traceStartArgs) (*Result, error) {
 	name := cmp.Or(string(a.Name), env.Session.Name+strings.Replace(time.Now().Format("-20060102-150405.000"), ".", "-", 1))
 	dir := a.of(env, name)
 	if err := refuseLinks(traceDirVariable, dir); err != nil {
 		return nil, err
 	}
-	return NewResult().Add("name", name).Add("path", filepath.Join(dir, trace.LogName)), c.StartTrace(drover.TraceOptions{Dir: dir, NoScreenshots: a.NoScreenshots})
+	// The folder's permissions guard what is written to it after this caller has gone.
+	_, absent := os.Lstat(dir)
+	if err := files.For(ctx).MakeDir(dir); err != nil {
+		return nil, err
+	}
+	err := c.StartTrace(drover.TraceOptions{Dir: dir, NoScreenshots: a.NoScreenshots})
+	if err != nil && absent != nil {
+		_ = os.Remove(dir) // the start's failure is the cause
+	}
+	return NewResult().Add("name", name).Add("path", filepath.Join(dir, trace.LogName)), err
 }
 
 func stopTrace(ctx context.Context, env *Env, a *traceStopArgs) (*Result, error) {

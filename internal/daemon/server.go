@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"io/fs"
 	"net"
 	"os"
 	"runtime/debug"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/drover-browser/drover"
 	"github.com/drover-browser/drover/internal/command"
+	"github.com/drover-browser/drover/internal/files"
 	"github.com/drover-browser/drover/internal/launch"
 	"github.com/drover-browser/drover/internal/session"
 	"github.com/drover-browser/drover/internal/shortcut"
@@ -172,7 +174,7 @@ func (s *server) converse(conn *net.UnixConn, idleLimit time.Duration) {
 }
 
 // serve answers one request. Unless it was the last, the channel is closed when the client sends more or hangs up.
-func (s *server) serve(conn net.Conn, in *bufio.Reader, idleLimit time.Duration) (more <-chan struct{}) {
+func (s *server) serve(conn *net.UnixConn, in *bufio.Reader, idleLimit time.Duration) (more <-chan struct{}) {
 	_ = conn.SetReadDeadline(time.Now().Add(clientPatience)) // a closed connection fails the read
 	line, err := readLine(in)
 	if err != nil && drover.CodeOf(err) == "" {
@@ -249,7 +251,7 @@ func (s *server) admit(req *request, r *reply) bool {
 	return true
 }
 
-func (s *server) execute(conn net.Conn, in *bufio.Reader, req *request) (command.Output, <-chan struct{}) {
+func (s *server) execute(conn *net.UnixConn, in *bufio.Reader, req *request) (command.Output, <-chan struct{}) {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	_ = conn.SetReadDeadline(time.Time{})
@@ -260,6 +262,7 @@ func (s *server) execute(conn net.Conn, in *bufio.Reader, req *request) (command
 			cancel()
 		}
 	}()
+	ctx = files.WithUmask(ctx, func() (fs.FileMode, bool) { return peerUmask(conn) })
 	if req.Listens {
 		ctx = command.WithNotices(ctx, func(notice string) {
 			_ = writeReply(conn, reply{Notice: notice}, command.Output{}, true) // the client may have gone

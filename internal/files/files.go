@@ -17,7 +17,10 @@ import (
 const DataDir = ".drover"
 
 // MakeDir creates a folder. A [DataDir] on the way is made private and told to ignore itself in git.
-func MakeDir(dir string) error {
+func MakeDir(dir string) error { return Maker{}.MakeDir(dir) }
+
+// MakeDir is [MakeDir] under the maker's umask.
+func (m Maker) MakeDir(dir string) error {
 	for up := dir; up != filepath.Dir(up); up = filepath.Dir(up) {
 		if filepath.Base(up) != DataDir {
 			continue
@@ -26,43 +29,46 @@ func MakeDir(dir string) error {
 		if _, err := os.Lstat(ignore); err == nil {
 			break
 		}
-		if err := errors.Join(os.MkdirAll(filepath.Dir(up), 0o777), os.MkdirAll(up, 0o700)); err != nil {
+		if err := errors.Join(m.mkdirAll(filepath.Dir(up)), os.MkdirAll(up, 0o700)); err != nil {
 			return err
 		}
 		if err := os.WriteFile(ignore, []byte("*\n"), 0o666); err != nil {
 			return errors.Join(err, os.Remove(ignore))
 		}
 	}
-	return os.MkdirAll(dir, 0o777)
+	return m.mkdirAll(dir)
 }
 
 // Write puts data at path. If it fails, what was there is still there.
-func Write(path string, data []byte, mode fs.FileMode) error {
-	return Stream(path, mode, func(out io.Writer) error {
+func Write(path string, data []byte, mode fs.FileMode) error { return Maker{}.Write(path, data, mode) }
+
+// Write is [Write] under the maker's umask.
+func (m Maker) Write(path string, data []byte, mode fs.FileMode) error {
+	return m.Stream(path, mode, func(out io.Writer) error {
 		_, err := out.Write(data)
 		return err
 	})
 }
 
 // Stream is [Write] for content that is produced bit by bit.
-func Stream(path string, mode fs.FileMode, write func(io.Writer) error) error {
+func (m Maker) Stream(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	if info, err := os.Stat(path); err == nil {
 		// A device or a pipe is written to, never replaced.
 		if !info.Mode().IsRegular() {
-			return writeTo(path, os.O_WRONLY, mode, write)
+			return m.writeTo(path, os.O_WRONLY, mode, write)
 		}
 		// A file that was closed to others stays so.
 		mode &= info.Mode().Perm() | 0o700
 	}
-	return replace(path, mode, write)
+	return m.replace(path, mode, write)
 }
 
-func replace(path string, mode fs.FileMode, write func(io.Writer) error) error {
-	if err := MakeDir(filepath.Dir(path)); err != nil {
+func (m Maker) replace(path string, mode fs.FileMode, write func(io.Writer) error) error {
+	if err := m.MakeDir(filepath.Dir(path)); err != nil {
 		return err
 	}
 	draft := filepath.Join(filepath.Dir(path), ".drover-"+rand.Text()[:10]+".tmp")
-	err := writeTo(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode, write)
+	err := m.writeTo(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode, write)
 	if err == nil {
 		err = os.Rename(draft, path)
 	}
@@ -75,10 +81,14 @@ func replace(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	return err
 }
 
-func writeTo(path string, flag int, mode fs.FileMode, write func(io.Writer) error) error {
+func (m Maker) writeTo(path string, flag int, mode fs.FileMode, write func(io.Writer) error) error {
+	mode &^= m.umask
 	out, err := os.OpenFile(path, flag, mode)
 	if err != nil {
 		return err
+	}
+	if flag&os.O_CREATE != 0 {
+		m.widen(out, mode)
 	}
 	if err := write(out); err != nil {
 		_ = out.Close() // the write's error is the cause
@@ -88,23 +98,28 @@ func writeTo(path string, flag int, mode fs.FileMode, write func(io.Writer) erro
 }
 
 // Copy puts a copy of a file at path, as [Write] would, and returns its size.
-func Copy(from, path string) (size int64, err error) {
+func (m Maker) Copy(from, path string) (size int64, err error) {
 	in, err := os.Open(from)
 	if err != nil {
 		return 0, err
 	}
 	defer in.Close()
-	err = Stream(path, 0o666, func(out io.Writer) (err error) {
+	err = m.Stream(path, 0o666, func(out io.Writer) (err error) {
 		size, err = io.Copy(out, in)
 		return err
 	})
 	return size, err
 }
 
+// Reserve creates an empty file, and fails if the name is taken.
+func (m Maker) Reserve(path string) error {
+	return m.writeTo(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666, func(io.Writer) error { return nil })
+}
+
 // Claim creates an empty file in dir, under a name like the one that a server suggests but
 // safe on every system and not yet taken, and returns its path.
-func Claim(dir, suggested string) (string, error) {
-	if err := MakeDir(dir); err != nil {
+func (m Maker) Claim(dir, suggested string) (string, error) {
+	if err := m.MakeDir(dir); err != nil {
 		return "", err
 	}
 	name := strings.Map(func(r rune) rune {
@@ -127,7 +142,7 @@ func Claim(dir, suggested string) (string, error) {
 		if n > 0 {
 			path = filepath.Join(dir, fmt.Sprintf("%s (%d)%s", stem, n, ext))
 		}
-		if err := writeTo(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666, func(io.Writer) error { return nil }); !errors.Is(err, fs.ErrExist) {
+		if err := m.Reserve(path); !errors.Is(err, fs.ErrExist) {
 			return path, err
 		}
 	}

@@ -16,7 +16,7 @@ func WritePrivate(path string, data []byte) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	return replace(path, 0o600, func(out io.Writer) error {
+	return Maker{}.replace(path, 0o600, func(out io.Writer) error {
 		if _, err := out.Write(data); err != nil {
 			return err
 		}

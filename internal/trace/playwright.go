@@ -33,7 +33,7 @@ func Zip(dir, path string) error {
 		return err
 	}
 	defer func() { _ = root.Close() }()
-	return files.Stream(path, 0o666, func(out io.Writer) error {
+	return files.Maker{}.Stream(path, 0o666, func(out io.Writer) error {
 		p := &packer{source: root.FS(), zip: zip.NewWriter(out), pictures: map[string]object{}, bodies: map[int]string{}}
 		// A zip takes one file at a time, so the log is read once for each.
 		err := eachEvent(p.source, p.addResources)

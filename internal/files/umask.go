@@ -1,0 +1,61 @@
+package files
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Maker creates files and folders as the process that asked for them would, under its umask.
+// The zero value stands for this process.
+type Maker struct {
+	umask fs.FileMode
+	other bool
+}
+
+type umaskKey struct{}
+
+// WithUmask marks work that is done for another process. Its umask is asked for only when there is a file to write.
+func WithUmask(ctx context.Context, umask func() (mask fs.FileMode, known bool)) context.Context {
+	return context.WithValue(ctx, umaskKey{}, umask)
+}
+
+// For returns the maker of the files that the work under ctx gives.
+func For(ctx context.Context) (m Maker) {
+	if umask, ok := ctx.Value(umaskKey{}).(func() (fs.FileMode, bool)); ok {
+		m.umask, m.other = umask()
+	}
+	return m
+}
+
+// widen gives something just created the permissions that this process's umask has taken and the other's would not.
+func (m Maker) widen(made *os.File, mode fs.FileMode) {
+	if !m.other {
+		return
+	}
+	if info, err := made.Stat(); err == nil && mode&^info.Mode() != 0 {
+		_ = made.Chmod(info.Mode() | mode) // not every file system has permissions
+	}
+}
+
+func (m Maker) mkdirAll(dir string) error {
+	var missing []string
+	for up := dir; m.other && up != filepath.Dir(up); up = filepath.Dir(up) {
+		if _, err := os.Lstat(up); err == nil {
+			break
+		}
+		missing = append(missing, up)
+	}
+	mode := 0o777 &^ m.umask
+	if err := os.MkdirAll(dir, mode); err != nil {
+		return err
+	}
+	for _, path := range missing {
+		if made, err := os.Open(path); err == nil {
+			m.widen(made, mode)
+			_ = made.Close() // nothing was written
+		}
+	}
+	return nil
+}
