@@ -129,7 +129,7 @@ func (m *masker) scalar(value string, isSecret bool) string {
 	case isSecret:
 		return m.hide(value)
 	case strings.HasPrefix(value, `{"`):
-		return m.json(value)
+		return m.nested(value, m.json)
 	}
 	return m.text(value, false)
 }

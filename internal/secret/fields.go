@@ -24,6 +24,20 @@ type masker struct {
 	found func(value string)
 	// verdicts spares a long body from judging the same few names again and again.
 	verdicts map[string]bool
+	// depth counts the documents around the one that is being read.
+	depth int
+}
+
+const maxDepth = 8
+
+// nested masks a document that another holds as a string. Each level reads all within it again, so one too deep is masked whole.
+func (m *masker) nested(document string, mask func(string) string) string {
+	if m.depth == maxDepth {
+		return Mask
+	}
+	m.depth++
+	defer func() { m.depth-- }()
+	return mask(document)
 }
 
 func (m *masker) hide(value string) string {

@@ -8,9 +8,7 @@ import (
 )
 
 var (
-	unseenMarkup = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)(<script(?: [^<>]*)?>)(.*?</script>)|()(<!--.*?-->)|(<[a-zA-Z][^<> ]* [^<>]*>)()`)
-	})
+	unseenStart     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<!--|<script>|<[a-zA-Z][^<> ]* [^<>]*>`) })
 	quotedAttribute = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` ([^\s="]+)="([^"]+)"`) })
 )
 
@@ -19,16 +17,41 @@ var (
 func HTML(markup string) string {
 	m := new(masker)
 	escape := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;")
-	return replaceGroups(unseenMarkup(), markup, func(groups []string) string {
-		tag := replaceGroups(quotedAttribute(), groups[1]+groups[5], func(attribute []string) string {
-			name, value := attribute[1], html.UnescapeString(attribute[2])
-			if masked := m.attribute(name, value); masked != value {
-				return " " + name + `="` + escape.Replace(masked) + `"`
+	maskAttribute := func(whole string) string {
+		parts := quotedAttribute().FindStringSubmatch(whole)
+		name, value := parts[1], html.UnescapeString(parts[2])
+		if masked := m.attribute(name, value); masked != value {
+			return " " + name + `="` + escape.Replace(masked) + `"`
+		}
+		return whole
+	}
+	var out strings.Builder
+	// absent holds the endings that the rest is known to lack, so that it is searched for each but once.
+	absent := map[string]bool{"": true}
+	for at := unseenStart().FindStringIndex(markup); at != nil; at = unseenStart().FindStringIndex(markup) {
+		start := markup[at[0]:at[1]]
+		out.WriteString(markup[:at[0]] + quotedAttribute().ReplaceAllStringFunc(start, maskAttribute))
+		markup = markup[at[1]:]
+		if ending := endingOf(start); !absent[ending] {
+			code, _, closed := strings.Cut(markup, ending)
+			if absent[ending] = !closed; closed {
+				out.WriteString(m.text(code, true))
+				markup = markup[len(code):]
 			}
-			return attribute[0]
-		})
-		return tag + m.text(groups[2]+groups[4], true)
-	})
+		}
+	}
+	return out.String() + markup
+}
+
+// endingOf returns what ends a comment or a script, and "" for any other start.
+func endingOf(start string) string {
+	switch {
+	case start == "<!--":
+		return "-->"
+	case start == "<script>" || strings.HasPrefix(start, "<script "):
+		return "</script>"
+	}
+	return ""
 }
 
 // Attribute masks the credentials in the value of an element's attribute.
@@ -40,11 +63,7 @@ func (m *masker) attribute(name, value string) string {
 		return m.hide(value)
 	}
 	if name == "srcdoc" {
-		return m.markup(value)
+		return m.nested(value, m.markup)
 	}
 	return m.text(value, true)
-}
-
-func replaceGroups(pattern *regexp.Regexp, text string, replace func(groups []string) string) string {
-	return pattern.ReplaceAllStringFunc(text, func(match string) string { return replace(pattern.FindStringSubmatch(match)) })
 }

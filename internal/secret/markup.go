@@ -129,7 +129,7 @@ func (s *served) maskElement(i int) int {
 	case "iframe":
 		inner := s.attributes(t)["srcdoc"].value
 		if plain := html.UnescapeString(s.at(inner)); plain != "" {
-			if masked := s.markup(plain); masked != plain {
+			if masked := s.nested(plain, s.markup); masked != plain {
 				s.replace(inner, html.EscapeString(masked))
 			}
 		}

@@ -33,11 +33,18 @@ func (m *masker) text(text string, inCode bool) string {
 		if name == "" || before == '/' || (before == '?' && !inQuery) {
 			continue
 		}
-		if !m.isField(name) && (!inQuery || !isOpaqueField(name, text[at:at+wordLength(text[at:])])) {
+		if !m.isField(name) && (!inQuery || !isOpaqueField(name, text[at:at+wordLength(text[at:min(len(text), at+opaqueLength)])])) {
 			continue
 		}
-		start, end, quoted := valueAfter(text, at, name, inQuery, text[sign] == ':' && (before == '{' || before == ','))
-		if start == end || (inCode && !quoted && !inQuery) {
+		// Only what will be masked is measured, or a text could be read to its end for each of its signs.
+		start, end, quoted := at, at, false
+		if !inQuery {
+			start, end, quoted = quotedValue(text, at)
+		}
+		if inQuery || (!quoted && !inCode) {
+			start, end = bareValue(text, start, name, text[sign] == ':' && (before == '{' || before == ','))
+		}
+		if start == end {
 			continue
 		}
 		out.WriteString(text[copied:start] + m.hide(text[start:end]))
@@ -86,22 +93,28 @@ func lengthUntil(text, stops string) int {
 
 func wordLength(text string) int { return lengthUntil(text, " \t\r\n&,;\"'`<>)}\\") }
 
-// valueAfter finds the value that follows a name's colon or equals sign.
-func valueAfter(text string, at int, name string, inQuery, inObject bool) (start, end int, quoted bool) {
-	rest := text[at:]
-	if !inQuery {
-		rest = strings.TrimLeft(rest, " ")
-	}
+// quotedValue finds the value in quotes that follows a sign and any spaces. Without one it gives where those end.
+func quotedValue(text string, at int) (start, end int, found bool) {
+	rest := strings.TrimLeft(text[at:], " ")
 	start = len(text) - len(rest)
 	for _, quote := range []string{`"`, `'`, `\"`} {
-		if inner, ok := strings.CutPrefix(rest, quote); ok && !inQuery {
+		if inner, ok := strings.CutPrefix(rest, quote); ok {
 			return start + len(quote), start + len(quote) + quotedLength(inner, quote), true
 		}
 	}
+	return start, start, false
+}
+
+// bareValue finds a name's value that has no quotes.
+func bareValue(text string, at int, name string, inObject bool) (start, end int) {
+	start, rest := at, text[at:]
+	if rest == "" || strings.IndexByte("={[", rest[0]) >= 0 {
+		return start, start
+	}
 	length := wordLength(rest)
 	switch word := rest[:length]; {
-	case word == "" || strings.IndexByte("={[", word[0]) >= 0 || word == "true" || word == "false" || word == "null" || word == "undefined":
-		return start, start, false
+	case word == "" || word == "true" || word == "false" || word == "null" || word == "undefined":
+		return start, start
 	case strings.EqualFold(name, "cookie"):
 		length = lengthUntil(rest, "\r\n,\"'}")
 	case isScheme(word) && strings.HasPrefix(rest[length:], " "):
@@ -110,7 +123,7 @@ func valueAfter(text string, at int, name string, inQuery, inObject bool) (start
 	case inObject: // as a console prints one, without quotes
 		length = lengthUntil(rest, "\r\n,}")
 	}
-	return start, start + length, false
+	return start, start + length
 }
 
 // quotedLength measures up to the closing quote, or to the end of a line that was cut short.
