@@ -2,6 +2,7 @@
 package launch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -54,7 +55,9 @@ func candidates(goos string, getenv func(string) string) []candidate {
 			candidate{"firefox", append(under(roots, "Firefox.app/Contents/MacOS/firefox"), under(roots, "Firefox Developer Edition.app/Contents/MacOS/firefox")...)},
 			candidate{"safari", []string{"/usr/bin/safaridriver"}})
 	case "windows":
-		roots := []string{getenv("PROGRAMFILES"), getenv("PROGRAMFILES(X86)"), getenv("LOCALAPPDATA")}
+		// An MCP host passes on only a few variables, and not that of the folder where Edge is.
+		x86 := cmp.Or(getenv("PROGRAMFILES(X86)"), cmp.Or(getenv("SYSTEMDRIVE"), "C:")+`\Program Files (x86)`)
+		roots := []string{getenv("PROGRAMFILES"), x86, getenv("LOCALAPPDATA")}
 		return append(shells,
 			candidate{"chrome", under(roots, `Google\Chrome\Application\chrome.exe`)},
 			candidate{"chromium", under(roots, `Chromium\Application\chrome.exe`)},

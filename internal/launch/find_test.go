@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -20,6 +21,16 @@ func TestPlacesOnEachSystem(t *testing.T) {
 		if !slices.ContainsFunc(all, func(c candidate) bool { return strings.Contains(strings.Join(c.places, "\n"), want) }) {
 			t.Errorf("%s: %s is not among %v", goos, want, all)
 		}
+	}
+}
+
+func TestEdgeIsFoundWithTheVariablesOfAnMCPHost(t *testing.T) {
+	all := candidates("windows", func(name string) string {
+		return map[string]string{"SYSTEMDRIVE": "D:", "PROGRAMFILES": `D:\Program Files`}[name]
+	})
+	want := filepath.Join(`D:\Program Files (x86)`, `Microsoft\Edge\Application\msedge.exe`)
+	if !slices.ContainsFunc(all, func(c candidate) bool { return slices.Contains(c.places, want) }) {
+		t.Errorf("%s is not among %v", want, all)
 	}
 }
 
