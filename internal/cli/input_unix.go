@@ -5,6 +5,7 @@ package cli
 import (
 	"io/fs"
 	"os"
+	"runtime"
 	"syscall"
 )
 
@@ -13,8 +14,12 @@ import (
 func protocolInput() *os.File {
 	in, errIn := os.Stdin.Stat()
 	out, errOut := os.Stdout.Stat()
+	kinds := fs.ModeNamedPipe | fs.ModeSocket
+	if runtime.GOOS == "darwin" {
+		kinds = fs.ModeSocket // kqueue does not tell of the end of a FIFO, whose mode is that of any pipe
+	}
 	// The change would reach all that shares the file: a terminal's shell, or the output on the same socket.
-	isOwnPipe := errIn == nil && errOut == nil && in.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) != 0 && !os.SameFile(in, out)
+	isOwnPipe := errIn == nil && errOut == nil && in.Mode()&kinds != 0 && !os.SameFile(in, out)
 	if !isOwnPipe || syscall.SetNonblock(syscall.Stdin, true) != nil {
 		return os.Stdin
 	}

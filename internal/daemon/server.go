@@ -166,6 +166,7 @@ func (s *server) converse(conn *net.UnixConn, idleLimit time.Duration) {
 		case <-more:
 		case <-s.closed:
 			// From here on a client's write fails, which tells it that nothing ran. What it has written is still answered.
+			// That is Linux. Other systems may drop a request that crosses this, and its client then reports the daemon as ended.
 			_ = conn.CloseRead()
 			_ = conn.SetReadDeadline(time.Now().Add(time.Second)) // for a system where that wakes no reader
 			<-more
