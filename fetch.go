@@ -15,7 +15,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/notify"
 	"github.com/drover-browser/drover/internal/outside"
 	"github.com/drover-browser/drover/internal/textfit"
@@ -234,22 +233,8 @@ func (c *Context) sendWithCookies(request *http.Request, send outside.Sender) (*
 		if !set.Expires.IsZero() {
 			k.Expires = float64(max(1, set.Expires.Unix()))
 		}
-		c.storeCookie(ctx, k)
+		// An expired one deletes its namesake. One that the browser refuses is dropped, as it would be from a page's request.
+		_ = c.SetCookies(ctx, k)
 	}
 	return response, nil
-}
-
-// storeCookie sets or, if it has expired, deletes a cookie. One that the browser refuses is dropped, as it would be from a page's request.
-func (c *Context) storeCookie(ctx context.Context, k Cookie) {
-	if k.Expires <= 0 || k.Expires > float64(time.Now().Unix()) {
-		_ = c.SetCookies(ctx, k)
-		return
-	}
-	_ = c.withJar(ctx, "delete a cookie", func(ctx context.Context, jar driver.CookieJar) error {
-		held, err := jar.Cookies(ctx)
-		if err != nil {
-			return err
-		}
-		return jar.DeleteCookies(ctx, slices.DeleteFunc(held, func(h driver.Cookie) bool { return h.Name != k.Name || h.Domain != k.Domain || h.Path != k.Path }))
-	})
 }

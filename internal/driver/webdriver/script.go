@@ -97,21 +97,16 @@ func (p *page) run(ctx context.Context, id driver.FrameID, expression string) (w
 		case r.State == "done":
 			return r.Value, nil
 		case r.State == "threw":
-			return nil, &driver.ScriptError{Message: text(r.Value)}
+			return nil, &driver.ScriptError{Message: wire.Lenient[string](r.Value)}
 		case r.State != "pending":
 			return nil, driver.ErrNoDocument
 		}
 	}
 }
 
-func text(value wire.Raw) (s string) {
-	_ = wire.Unmarshal(value, &s) // what is not a string counts as empty
-	return s
-}
-
 func (p *page) Run(ctx context.Context, id driver.FrameID, expression string) (string, error) {
 	value, err := p.run(ctx, id, expression)
-	return text(value), err
+	return wire.Lenient[string](value), err
 }
 
 func (p *page) element(ctx context.Context, id driver.FrameID, expression string) (ref elementRef, err error) {
@@ -141,7 +136,7 @@ func (p *page) Evaluate(ctx context.Context, id driver.FrameID, script driver.Sc
 	}
 	finished := func(expression string) (json.RawMessage, error) {
 		value, err := p.run(ctx, id, lend+"JSON.stringify(await("+script.Finish+")("+expression+","+string(args[1:len(args)-1])+"))")
-		return json.RawMessage(text(value)), err
+		return json.RawMessage(wire.Lenient[string](value)), err
 	}
 	called := func(body string) string { return "(async()=>{" + scope + body + "\n})()" }
 	source := strings.TrimRight(script.Source, "; \t\r\n")
