@@ -12,7 +12,7 @@ import (
 	"github.com/drover-browser/drover/internal/testbed"
 )
 
-const everyStepPage = `<html lang=en><title>All</title><main><h1>All</h1><label>Name <input></label><label>Word <input type=password></label>
+const everyStepPage = `<html lang=en><title>All</title><main><h1>All</h1><label>Name <input></label><label>Word <input type=password></label><label>a=b <input></label>
 <label><input type=checkbox>News</label><label>Size <select><option>S<option>L</select></label><input type=file aria-label=File>
 <button onclick="said.value = prompt('Who?')">Ask</button><button onclick="fetch('/api').then(r => r.json()).then(j => said.value = j.a)">Load</button>
 <a href="/all?popup" target=_blank>Pop</a><a href="/download?name=a.csv">Save</a><p ondblclick="said.value = 'twice'">Twice</p>
@@ -27,7 +27,8 @@ clock advance 90s
 clock resume
 fill label=Name 'It'\''s "Ada" \ ü'
 expect value label=Name --contains '"Ada" \ ü'
-form Word=s3cret-word News=true Size=L
+form Word=s3cret-word News=true Size=L 'a\=b=c=d'
+expect value label=a=b c=d
 expect checked label=News
 uncheck label=News
 select label=Size S
