@@ -2,6 +2,7 @@ package bidi
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/drover-browser/drover/internal/driver"
@@ -27,6 +28,15 @@ type logEntry struct {
 	} `json:"stackTrace"`
 }
 
+// isNotice reports whether an entry is Firefox's own remark, which it sends in the same form as an exception
+// although nothing was thrown. Only the wording tells them apart, so one that is not known stays an error.
+func (e logEntry) isNotice() bool {
+	return e.Type != "console" && slices.ContainsFunc([]string{
+		"XML Parsing Error: ", "Cross-Origin Request Blocked: ", "Content-Security-Policy: ", "downloadable font: ",
+		"Loading module from “", "Firefox can’t establish a connection to the server at ",
+	}, func(start string) bool { return strings.HasPrefix(e.Text, start) })
+}
+
 func (b *Browser) onLogEntry(e logEntry) {
 	f := b.frames[e.Source.Context]
 	if f == nil {
@@ -35,6 +45,11 @@ func (b *Browser) onLogEntry(e logEntry) {
 	message := driver.ConsoleMessage{Level: e.Level, Text: e.Text}
 	if len(e.Stack.Frames) > 0 {
 		message.URL, message.Line = e.Stack.Frames[0].URL, e.Stack.Frames[0].Line+1
+	}
+	if e.isNotice() {
+		message.Level = "warn"
+		f.page.emit(message)
+		return
 	}
 	if e.Type != "console" {
 		f.page.emit(driver.ExceptionThrown{Text: strings.TrimPrefix(e.Text, "uncaught exception: "), URL: message.URL, Line: message.Line})
