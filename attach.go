@@ -84,6 +84,11 @@ func FindChrome(ctx context.Context, options AttachOptions) (found Chrome, err e
 		}
 	default:
 		found, err = chromeAmong(ctx, devtools.Narrow(devtools.Places(runtime.GOOS, getenv, devtools.WindowsUsers), options.Browser, options.Channel))
+		chosen := strings.TrimSpace(options.Browser + " " + options.Channel)
+		if e, ok := errors.AsType[*Error](err); ok && e.Detail["reason"] == "not-debugging" && chosen != "" {
+			e.Message = "no running " + chosen + " browser has debugging turned on"
+			e.Hint += "; other browsers and channels were not searched"
+		}
 	}
 	if e, ok := errors.AsType[*Error](err); ok && e.Code == BrowserNotFound && getenv("WSL_DISTRO_NAME") != "" {
 		e.Hint += "; WSL reaches a Chrome on Windows only with networkingMode=mirrored in .wslconfig"

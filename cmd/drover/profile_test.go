@@ -124,6 +124,7 @@ func TestAttachLaunchesNothing(t *testing.T) {
 	s.ok(os.WriteFile(filepath.Join(beta, "DevToolsActivePort"), []byte(port+"\n/devtools/browser/old"), 0o600))
 	s.fails("BROWSER_NOT_FOUND", "stale-port-file", "attach", "--channel", "beta")
 	s.fails("BROWSER_NOT_FOUND", "not-debugging", "attach", "--channel", "stable")
+	s.fails("BROWSER_NOT_FOUND", "no running dev browser", "attach", "--channel", "dev")
 	s.same(s.do("status")["running"], false)
 	s.same(s.do("detach")["detached"], false)
 }
