@@ -83,3 +83,10 @@ func TestWhatIsNestedTooDeeplyIsMaskedUnread(t *testing.T) {
 		}
 	}
 }
+
+func TestAMaskEndsWithItsScriptOrComment(t *testing.T) {
+	const page, want = `<!-- token='a--><script>pin="b</script>c`, `<!-- token='[secret]--><script>pin="[secret]</script>c`
+	if got := secret.HTML(page); got != want {
+		t.Errorf("got %s", got)
+	}
+}
