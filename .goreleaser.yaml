@@ -2,6 +2,9 @@
 version: 2
 project_name: drover
 
+snapshot:
+  version_template: "{{ .Env.RELEASE_VERSION }}"
+
 builds:
   - main: ./cmd/drover
     env: [CGO_ENABLED=0]
