@@ -44,7 +44,8 @@ func InstallCommands(name string, headed bool) [][]string {
 	case has("apt-get") && headed:
 		commands = [][]string{{"apt-get", "update"}, {"apt-get", "install", "-y", "chromium", "chromium-sandbox"}}
 	case has("apt-get"):
-		commands = [][]string{{"apt-get", "update"}, {"apt-get", "install", "-y", "chromium-headless-shell", "chromium-sandbox"}}
+		// Of what the shell recommends only the fonts are of use. The rest is a desktop's: printing, power management and systemd.
+		commands = [][]string{{"apt-get", "update"}, {"apt-get", "install", "-y", "--no-install-recommends", "chromium-headless-shell", "chromium-sandbox", "fonts-liberation"}}
 	case has("dnf"):
 		commands = [][]string{{"dnf", "install", "-y", pkg}}
 	case has("zypper"):

@@ -33,3 +33,18 @@ func TestInstallAdviceFitsWhatTheUserMayRun(t *testing.T) {
 		}
 	}
 }
+
+func TestTheHeadlessShellComesWithFontsAndWithoutADesktop(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "apt-get"), nil, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", dir)
+	want := "--no-install-recommends chromium-headless-shell chromium-sandbox fonts-liberation"
+	if isUbuntu() {
+		want = "snap install chromium"
+	}
+	if advice := InstallAdvice("", false); !strings.Contains(advice, want) {
+		t.Errorf("the advice is %q, want %q in it", advice, want)
+	}
+}
