@@ -59,7 +59,9 @@ type requestArgs struct {
 
 type netShowArgs struct {
 	requestArgs
-	Bound
+	Limit  *int       `flag:"limit" min:"0" help:"at most this many characters; 4000 by default, 0 for all"`
+	Offset int        `flag:"offset" min:"0" help:"skip this many characters"`
+	Output OutputPath `flag:"output" short:"o" value:"FILE" help:"write all of it to a file instead"`
 }
 
 type netFramesArgs struct {
@@ -96,7 +98,7 @@ func netCommands() Set {
 			if err != nil {
 				return nil, err
 			}
-			return showRequest(ctx, request, a.Bound)
+			return showRequest(ctx, request, Bound{Limit: a.Limit, Offset: a.Offset, Output: a.Output})
 		})),
 		Define(Spec{Name: "net frames", Summary: "List the messages of a WebSocket or an event stream.", Examples: []string{"net frames 12"}, Place: InIdleSession},
 			onRecord(func(ctx context.Context, c *drover.Context, _ string, a *netFramesArgs) (*Result, error) {

@@ -277,7 +277,7 @@ func (a *parsedArgs) assign(c *Command, positional []*Param, words []string) err
 	}
 	if len(words) > 0 {
 		// The word is not shown, since it may be part of a password.
-		return usage("%s got %d more arguments than it takes; put quotes around a value that has spaces", c.Name, len(words))
+		return usage("%s got too many arguments (%d left over); put quotes around a value that has spaces", c.Name, len(words))
 	}
 	return nil
 }
