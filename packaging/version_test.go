@@ -28,10 +28,10 @@ func TestVersionNamesTheTagOrTheCommitWithoutARemote(t *testing.T) {
 	}
 	run("git init; git config user.name test; git config user.email test@example.com")
 	for _, step := range []struct{ change, want string }{
-		{"git commit --allow-empty -m first", "0.0.0-SNAPSHOT-gCOMMIT"},
+		{"git commit --allow-empty -m first", "0.0.0-SNAPSHOT.1.gCOMMIT"},
 		{"git tag v1.2.0", "1.2.0"},
-		{"touch edited", "1.2.0-SNAPSHOT-gCOMMIT"},
-		{"git add edited; git commit -m second", "1.2.0-SNAPSHOT-gCOMMIT"},
+		{"touch edited", "1.2.0-SNAPSHOT.1.gCOMMIT"},
+		{"git add edited; git commit -m second", "1.2.0-SNAPSHOT.2.gCOMMIT"},
 	} {
 		run(step.change)
 		want := strings.Replace(step.want, "COMMIT", run("git rev-parse --short HEAD"), 1)
