@@ -6,6 +6,7 @@ import (
 	"context"
 	"image/jpeg"
 	"image/png"
+	"io"
 	"path/filepath"
 	"strings"
 
@@ -40,26 +41,26 @@ func screenshotCommand() *Command {
 			if a.Refs {
 				ctx = drover.WithRefLabels(ctx)
 			}
-			picture, err := take(ctx)
-			if err != nil {
-				return nil, err
-			}
 			path := cmp.Or(string(a.Output), env.Sessions.Path("screenshots", "screenshot-"+env.Session.Name+".png"))
-			if ext := strings.ToLower(filepath.Ext(path)); ext == ".jpg" || ext == ".jpeg" {
-				if picture, err = asJPEG(picture); err != nil {
-					return nil, err
+			// The file is opened first, so that a bad path costs no picture and little is left to do once there is one.
+			return NewResult().Body("path", path), files.For(ctx).Stream(path, 0o666, func(out io.Writer) error {
+				picture, err := take(ctx)
+				if err != nil {
+					return err
 				}
-			}
-			return NewResult().Body("path", path), files.For(ctx).Write(path, picture, 0o666)
+				if ext := strings.ToLower(filepath.Ext(path)); ext == ".jpg" || ext == ".jpeg" {
+					return writeJPEG(out, picture)
+				}
+				_, err = out.Write(picture)
+				return err
+			})
 		}))
 }
 
-func asJPEG(picture []byte) ([]byte, error) {
+func writeJPEG(out io.Writer, picture []byte) error {
 	decoded, err := png.Decode(bytes.NewReader(picture))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var out bytes.Buffer
-	err = jpeg.Encode(&out, decoded, &jpeg.Options{Quality: 85})
-	return out.Bytes(), err
+	return jpeg.Encode(out, decoded, &jpeg.Options{Quality: 85})
 }

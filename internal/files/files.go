@@ -74,9 +74,13 @@ func (m Maker) replace(path string, mode fs.FileMode, write func(io.Writer) erro
 	}
 	if err != nil {
 		_ = os.Remove(draft) // it may never have been made
-		if cause := errors.Unwrap(err); cause != nil {
-			return &fs.PathError{Op: "write", Path: path, Err: cause}
-		}
+	}
+	// The draft's name means nothing to the caller. An error in producing the content stays as it is.
+	if onDraft, ok := errors.AsType[*fs.PathError](err); ok && onDraft.Path == draft {
+		return &fs.PathError{Op: "write", Path: path, Err: onDraft.Err}
+	}
+	if moving, ok := errors.AsType[*os.LinkError](err); ok && moving.Old == draft {
+		return &fs.PathError{Op: "write", Path: path, Err: moving.Err}
 	}
 	return err
 }
