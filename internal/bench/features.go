@@ -29,6 +29,8 @@ type feature struct {
 	library                func(context.Context, *drover.Page) (any, error)
 }
 
+func (f feature) acts() bool { return f.verb == "fill" || f.verb == "click" }
+
 // clickProof tells whether the element was clicked since it last ran. Its first run, after the round that warms up, only starts listening.
 func clickProof(css string) string {
 	return fmt.Sprintf(`(said => (window.missed = true, document.querySelector(%q).onmouseup = () => window.missed = false, said))(window.missed ? 'missed' : 'clicked')`, css)
@@ -87,7 +89,7 @@ func timeFeatures(ctx context.Context, lab *Lab) (err error) {
 				}
 				var all []Contender
 				for _, w := range ways {
-					all = append(all, w.contender(f))
+					all = append(all, w.contender(f, p.rest))
 				}
 				if err == nil {
 					err = lab.Row(p.name+" "+f.verb+": "+name, max(3, int(float64(lab.Runs)*p.share)), all...)
@@ -97,14 +99,17 @@ func timeFeatures(ctx context.Context, lab *Lab) (err error) {
 			row("run", false, ways.run)
 			row("MCP", false, ways.mcp)
 			row("library", f.libraryPeers, ways.libraries...)
-			row("floor", f.verb == "fill" || f.verb == "click", ways.floors...)
+			row("floor", f.acts(), ways.floors...)
 		}
 	}
 	return err
 }
 
-func (w way) contender(f feature) Contender {
+func (w way) contender(f feature, rest time.Duration) Contender {
 	return Contender{w.name, func() (time.Duration, error) {
+		if f.acts() {
+			time.Sleep(rest)
+		}
 		answer, took, err := w.do(f)
 		if err == nil && f.proof != "" {
 			answer, err = w.eval(f.proof)

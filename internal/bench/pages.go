@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 )
 
 // profileForm is what the timed actions work on. Every made-up page starts with it.
@@ -20,6 +21,8 @@ type benchPage struct {
 	field, button string
 	// share is the part of the rounds that it gets, since slow peers take seconds on it.
 	share float64
+	// rest comes before each action, which would otherwise be timed with the drawing of the one before.
+	rest time.Duration
 	// swampsPeers is set where no peer ends a snapshot within minutes, and their browsers would slow the rows after it.
 	swampsPeers bool
 }
@@ -42,7 +45,7 @@ func (l *Lab) pages() []benchPage {
 	}
 	l.Site.Add("/widget", `<label>Amount <input></label><button>Send</button>`)
 	table := made("table", tablePage(50_000), 0.1)
-	table.swampsPeers = true
+	table.swampsPeers, table.rest = true, 500*time.Millisecond
 	all := []benchPage{
 		made("small", profileForm, 1),
 		table,
@@ -53,6 +56,9 @@ func (l *Lab) pages() []benchPage {
 	// Any Gitea whose repositories can be seen without signing in.
 	if gitea := os.Getenv("GITEA"); gitea != "" {
 		all = append(all, benchPage{name: "gitea", url: gitea + "/explore/repos", control: "Explore", field: "input[name=q]", button: "input[name=q]", share: 0.5})
+	}
+	for i := range all {
+		all[i].rest = max(all[i].rest, 60*time.Millisecond)
 	}
 	return all
 }
