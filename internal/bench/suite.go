@@ -116,7 +116,13 @@ func measureSuite(ctx context.Context, lab *Lab) error {
 	rounds := max(1, lab.Runs/4)
 	errScripts := lab.Row("scripts, "+workers+" workers", rounds,
 		Contender{"drover test", run(fmt.Sprintf(`"passed":%d,`, suiteSize), lab.Drover, "test", "--json", "--parallel", workers)}, playwright)
+	goPassed := fmt.Sprint("\n", suiteSize, " Go tests")
 	errGo := lab.Row("Go, "+workers+" workers", rounds,
-		Contender{"drovertest", run(fmt.Sprint("\n", suiteSize, " Go tests"), "go", "test", "-count=1", "-vet=off", "-v", "-parallel", workers)}, playwright)
-	return errors.Join(errScripts, errGo)
+		Contender{"go test", run(goPassed, "go", "test", "-count=1", "-vet=off", "-v", "-parallel", workers)}, playwright)
+	linked := filepath.Join(lab.Dir, "suite.test")
+	if _, err := output(lab.Command(ctx, "go", "test", "-c", "-vet=off", "-o", linked)); err != nil {
+		return err
+	}
+	errLinked := lab.Row("Go, already linked", rounds, Contender{"drovertest", run(goPassed, linked, "-test.v", "-test.parallel", workers)}, playwright)
+	return errors.Join(errScripts, errGo, errLinked)
 }
