@@ -13,16 +13,7 @@ const folderRead = `function(){return new Promise(done=>{for(const type of["inpu
 
 // SetFolder implements [driver.FolderGiver].
 func (p *page) SetFolder(ctx context.Context, id driver.FrameID, element, path string) error {
-	f, err := p.worlds(ctx, id)
-	if err != nil {
-		return err
-	}
-	defer f.releaseHandles()
-	input, err := f.handle(ctx, element)
-	if err != nil {
-		return err
-	}
-	return f.session.giveFolder(ctx, input, path)
+	return p.withHandle(ctx, id, element, func(s *session, input string) error { return s.giveFolder(ctx, input, path) })
 }
 
 // giveFolder waits for the page to have the files, since the browser answers before it has listed them.

@@ -97,16 +97,9 @@ func macCommand(e driver.Key) string {
 }
 
 func (p *page) SetFiles(ctx context.Context, id driver.FrameID, element string, paths []string) error {
-	f, err := p.worlds(ctx, id)
-	if err != nil {
-		return err
-	}
-	defer f.releaseHandles()
-	object, err := f.handle(ctx, element)
-	if err != nil {
-		return err
-	}
-	return f.session.do(ctx, "DOM.setFileInputFiles", params{"objectId": object, "files": paths}, nil)
+	return p.withHandle(ctx, id, element, func(s *session, input string) error {
+		return s.do(ctx, "DOM.setFileInputFiles", params{"objectId": input, "files": paths}, nil)
+	})
 }
 
 // InterceptFileChooser implements [driver.FileChooser].

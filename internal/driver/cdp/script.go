@@ -86,6 +86,20 @@ func (f *frame) handle(ctx context.Context, expression string) (string, error) {
 	return object.ObjectID, err
 }
 
+// withHandle lends use the object id of an element, with the session that it belongs to.
+func (p *page) withHandle(ctx context.Context, id driver.FrameID, element string, use func(s *session, object string) error) error {
+	f, err := p.worlds(ctx, id)
+	if err != nil {
+		return err
+	}
+	defer f.releaseHandles()
+	object, err := f.handle(ctx, element)
+	if err != nil {
+		return err
+	}
+	return use(f.session, object)
+}
+
 type node struct {
 	BackendID int            `json:"backendNodeId"`
 	FrameID   driver.FrameID `json:"frameId"`
