@@ -63,7 +63,7 @@ func (op *operation) call(f *frame, method string, with args, result any) (*docu
 		return op.call(f, method, with, result)
 	}
 	if reply.Problem != nil && reply.Problem.Kind == "closed-roots" {
-		if err := p.can.ClosedRoots(op.ctx, f.id, engine.PossibleClosedHosts, engine.AdoptRoots); err != nil {
+		if err := p.can.ClosedRoots(op.ctx, f.id, engine.HostsToAsk, engine.AdoptRoots); err != nil {
 			return nil, explainMissingEngine(err)
 		}
 		again := maps.Clone(with)

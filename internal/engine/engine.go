@@ -66,8 +66,8 @@ func PagePreload() string {
 
 // The arguments for a back end's ClosedRoots.
 const (
-	PossibleClosedHosts = "__drover.possibleClosedHosts()"
-	AdoptRoots          = "__drover.adoptRoots"
+	HostsToAsk = "__drover.hostsToAsk()"
+	AdoptRoots = "__drover.adoptRoots"
 )
 
 // Install gives an expression that installs the engine unless it is there, and then has the value of call.

@@ -8,7 +8,7 @@ declare var __drover:
       element(id: number): Element;
       /** Records that the back end has seen a pointer listener on the element. */
       listens(el: Element, listens: boolean): boolean;
-      possibleClosedHosts(): Element[];
+      hostsToAsk(): Element[];
       adoptRoots(roots: unknown[]): void;
     }
   | undefined;

@@ -2,7 +2,7 @@
 import { awaitAnimations, copyFrom, finish, noteAnimations, pasteInto, state } from "./input/result.ts";
 import { aim, arrived, unselected } from "./input/aim.ts";
 import { inspect } from "./read/assertions.ts";
-import { adoptRoots, collectRoots, possibleClosedHosts, requireRootsOfMarkup, setBrowserTellsRoots } from "./dom/closed.ts";
+import { adoptRoots, collectRoots, hostsToAsk, requireRootsOfMarkup, setBrowserTellsRoots } from "./dom/closed.ts";
 import { selectDeep } from "./targets/css.ts";
 import { nextFrame, nextTask } from "./dom/dom.ts";
 import { catchUp, dragOutcome, dropPoint, endMovement, swipeWay, watchDrag, watchMovement } from "./input/drag.ts";
@@ -106,7 +106,7 @@ export function install({ doc, roles, tellsRoots }: Config): void {
   globalThis.__drover = {
     element: elementOf,
     listens: markListening,
-    possibleClosedHosts,
+    hostsToAsk,
     adoptRoots,
     extend: (extension) => Object.assign(methods, extension(kit)),
     call(method, args) {

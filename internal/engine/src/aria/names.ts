@@ -1,5 +1,5 @@
 // Accessible names, after the W3C's accname 1.2.
-import { attr, contains, eachChild, hasAttributes, isElement, nodeType, referenced, select, tag, textContent } from "../dom/dom.ts";
+import { attr, contains, eachChild, eachPart, hasAttributes, isElement, referenced, select, tag, textContent } from "../dom/dom.ts";
 import { labelsOf } from "./labels.ts";
 import { checkDepth } from "../problem.ts";
 import { generatedText } from "../dom/pseudo.ts";
@@ -60,7 +60,7 @@ function fromReference(label: Element, walk: Walk): string {
   return name;
 }
 
-function alternative(el: Element, role: string, walk: Walk, useContent: boolean, style?: CSSStyleDeclaration): string {
+function alternative(el: Element, role: string, walk: Walk, useContent: boolean, shows?: boolean): string {
   checkDepth(walk.open.length);
   const decorated = hasAttributes(el) && !(el instanceof HTMLSlotElement);
   walk.open.push(el);
@@ -70,7 +70,7 @@ function alternative(el: Element, role: string, walk: Walk, useContent: boolean,
   }
   if (decorated && isBlank(name)) name = attr(el, "aria-label") ?? "";
   if (isBlank(name)) name = nativeName(el, walk);
-  if (useContent && isBlank(name)) name = contentName(el, walk, style);
+  if (useContent && isBlank(name)) name = contentName(el, walk, shows);
   if (decorated && isBlank(name) && (el === walk.root || role !== "" || (walk.open.length === 2 && walk.inReference))) {
     name = attr(el, "title") || attr(el, "placeholder") || attr(el, "aria-placeholder") || name;
   }
@@ -154,17 +154,17 @@ function nativeName(el: Element, walk: Walk): string {
   }
 }
 
-function contentName(el: Element, walk: Walk, known?: CSSStyleDeclaration): string {
+/** `shows` is whether the element's own text is visible, if that is known. */
+function contentName(el: Element, walk: Walk, shows?: boolean): string {
   if (ignoresChildren(tag(el))) return "";
   const [before, after] = [generatedText(el, "::before"), generatedText(el, "::after")];
-  const style = known ?? styleOf(el);
+  const style = styleOf(el);
   let name = before;
-  eachChild(el, (child) => {
-    if (!walk.hidden && el instanceof HTMLDetailsElement && isFolded(el, style, child)) return false;
-    if (isElement(child)) name += childName(child, walk);
-    else if (nodeType(child) === 3 && (walk.hidden || style.visibility === "visible")) {
-      name += walk.asWritten ? (child as Text).data : transformed((child as Text).data, style);
-    }
+  const folds = !walk.hidden && tag(el) === "details";
+  eachPart(el, (part) => {
+    if (folds && isFolded(el, style, part)) return false;
+    if (typeof part !== "string") name += childName(part, walk);
+    else if (part && (walk.hidden || (shows ??= style.visibility === "visible"))) name += walk.asWritten ? part : transformed(part, style);
     return name.length > 2000;
   });
   const owned = hasAttributes(el) && attr(el, "aria-owns") ? referenced(el, "aria-owns") : [];
@@ -187,7 +187,7 @@ function childName(el: Element, walk: Walk): string {
   const plain = isInline(display) && !controlRoles.has(role) && role !== "img";
   const byContent =
     walk.inReference || !opaque.has(role) || (attr(el, "role") === null && /^(table|details|fieldset|figure|output)$/.test(name));
-  const text = shows ? alternative(el, role, walk, byContent, style) : contentName(el, walk, style);
+  const text = shows ? alternative(el, role, walk, byContent, true) : contentName(el, walk, false);
   const ownName = name !== "slot" && hasAttributes(el) && attr(el, "aria-label") !== null;
   return (plain || (role === "link" && display === "inline")) && !ownName ? text : ` ${text} `;
 }

@@ -22,7 +22,7 @@ const blocks = "div,section,article,aside,main,nav,header,footer";
 const neverCustom = `${blocks},span,a,p,li,td,tr,th,dd,dt,em,b,i,strong,code,img,br,path,svg,option,button,input`;
 
 /** The elements whose content may well be a closed root. Asking about every element would take seconds on a large page. */
-export function possibleClosedHosts(): Element[] {
+function possibleClosedHosts(): Element[] {
   const suspects = select(document, `${blocks},span:empty,[slot],:not(${neverCustom})`).flatMap((el) => {
     const name = tag(el);
     const looksEmpty = name === "span" ? box(el).width > 0 : blocks.includes(name) && !childCount(el) && !textContent(el).trim();
@@ -31,6 +31,11 @@ export function possibleClosedHosts(): Element[] {
   });
   return [...new Set(suspects)].filter((el) => !shadowRoot(el));
 }
+
+let unasked: Element[] = [];
+
+/** The elements that the browser is to be asked about. */
+export const hostsToAsk = (): Element[] => unasked;
 
 /** Takes in the roots that scripts have attached since the last call. */
 export function collectRoots(): void {
@@ -42,6 +47,7 @@ export function collectRoots(): void {
 /** Sends the Go side to ask the browser, before the document's first search. */
 export function requireRootsOfMarkup(justAsked: boolean): void {
   if (!mustAskBrowser) return;
-  if (!justAsked && possibleClosedHosts().length) throw new Problem({ kind: "closed-roots" });
+  unasked = justAsked ? [] : possibleClosedHosts();
+  if (unasked.length) throw new Problem({ kind: "closed-roots" });
   mustAskBrowser = document.readyState === "loading";
 }

@@ -23,6 +23,7 @@ const getShadowRoot = getter(element, "shadowRoot");
 const getChildCount = getter(element, "childElementCount");
 const getAttributes = getter(element, "attributes");
 const getAssignedSlot = getter(element, "assignedSlot");
+const getFirstElement = getter(element, "firstElementChild");
 const getPrevious = getter(element, "previousElementSibling");
 const getNext = getter(element, "nextElementSibling");
 
@@ -105,8 +106,11 @@ export function parent(el: Element): Element | null {
   return (root && select(root, "slot").find((slot) => slot instanceof HTMLSlotElement && slot.name === (attr(el, "slot") ?? ""))) ?? up;
 }
 
-/** Visits the children as rendered, until visit returns true. */
-export function eachChild(el: Element, visit: (child: Node) => boolean | void): void {
+/**
+ * Visits the children as rendered, until visit returns true. The browser makes an object for each text node that it hands over,
+ * so those may be passed over for as long as skipsText says so.
+ */
+export function eachChild(el: Element, visit: (child: Node) => boolean | void, skipsText?: () => boolean): void {
   if (tag(el) === "slot" && el instanceof HTMLSlotElement) {
     const assigned = el.assignedNodes();
     if (assigned.length) {
@@ -114,15 +118,28 @@ export function eachChild(el: Element, visit: (child: Node) => boolean | void): 
       return;
     }
   }
-  for (let child = firstChild(shadowRoot(el) ?? el); child; child = nextSibling(child)) {
-    if (visit(child)) return;
-  }
+  const root = shadowRoot(el);
+  let child = !root && skipsText?.() ? getFirstElement.call(el) : firstChild(root ?? el);
+  while (child && !visit(child)) child = skipsText?.() && isElement(child) ? nextElement(child) : nextSibling(child);
+}
+
+/** For eachChild, where only elements are wanted. */
+export const noText = (): boolean => true;
+
+/** Visits the elements and the texts in an element as rendered, until visit returns true. */
+export function eachPart(el: Element, visit: (part: Element | string) => boolean | void): void {
+  // Most text is alone in its element, and is had without an object for its node.
+  if (!getFirstElement.call(el) && !shadowRoot(el) && tag(el) !== "slot") return void visit(textContent(el));
+  eachChild(el, (child) => {
+    const type = nodeType(child);
+    return type === 1 ? visit(child as Element) : type === 3 && visit((child as Text).data);
+  });
 }
 
 /** The child elements as rendered. */
 export function childElements(el: Element): Element[] {
   const children: Element[] = [];
-  eachChild(el, (child) => void (isElement(child) && children.push(child)));
+  eachChild(el, (child) => void (isElement(child) && children.push(child)), noText);
   return children;
 }
 

@@ -1,7 +1,8 @@
 // Text as a person reads it: rendered content only, through shadow roots and slots.
-import { eachChild, isElement, nodeType, tag } from "./dom.ts";
+import { eachPart, isElement, tag } from "./dom.ts";
 import { checkDepth } from "../problem.ts";
 import { hasSecretContent, isSecret, masked } from "../secrets/secrets.ts";
+import { styleOf } from "./style.ts";
 import { isLaidOut } from "./visibility.ts";
 
 /** Longer than any string. Unlike Infinity it is a small integer, which compiled code expects of a length. */
@@ -44,10 +45,10 @@ export function transformed(text: string, style: CSSStyleDeclaration): string {
   }
 }
 
+const childless = new Set("script style noscript template head textarea iframe frame video audio object datalist title desc metadata defs".split(" "));
+
 /** Whether the element draws something else in place of its child nodes. */
-export function ignoresChildren(name: string): boolean {
-  return /^(script|style|noscript|template|head|textarea|iframe|frame|video|audio|object|datalist|title|desc|metadata|defs)$/.test(name);
-}
+export const ignoresChildren = (name: string): boolean => childless.has(name);
 
 /** Whether content-visibility hides the element's content. Browsers differ on the parts of a table, so there they are asked. */
 export const hidesContent = (el: Element, display: string, style: CSSStyleDeclaration): boolean =>
@@ -57,9 +58,9 @@ export const hidesContent = (el: Element, display: string, style: CSSStyleDeclar
 export const mayFold = (el: Element, name: string, display: string, style?: CSSStyleDeclaration): boolean =>
   name === "details" || (style !== undefined && hidesContent(el, display, style));
 
-/** Whether a closed details element or content-visibility keeps this child from being drawn. */
-export function isFolded(el: Element, style: CSSStyleDeclaration, child: Node): boolean {
-  if (el instanceof HTMLDetailsElement && !el.open) return !isElement(child) || !isLaidOut(child);
+/** Whether a closed details element or content-visibility keeps this child, an element or a text, from being drawn. */
+export function isFolded(el: Element, style: CSSStyleDeclaration, child: Node | string): boolean {
+  if (el instanceof HTMLDetailsElement && !el.open) return typeof child === "string" || !isElement(child) || !isLaidOut(child);
   return style.contentVisibility === "hidden";
 }
 
@@ -105,7 +106,7 @@ export function renderedText(root: Element, options: TextOptions = {}): string {
   const visit = (el: Element, depth: number): void => {
     checkDepth(depth);
     const name = tag(el);
-    const style = getComputedStyle(el);
+    const style = styleOf(el);
     const display = style.display;
     if (display === "none" || ignoresChildren(name) || (depth > 0 && options.skip?.(el))) return;
     if (name === "br") return gap === "\n" ? separate("\n\n") : separate("\n");
@@ -122,10 +123,10 @@ export function renderedText(root: Element, options: TextOptions = {}): string {
       write(masked);
     } else {
       const folds = mayFold(el, name, display, style);
-      eachChild(el, (child) => {
-        if (folds && isFolded(el, style, child)) return false;
-        if (isElement(child)) visit(child, depth + 1);
-        else if (shows && nodeType(child) === 3) writeText((child as Text).data, style);
+      eachPart(el, (part) => {
+        if (folds && isFolded(el, style, part)) return false;
+        if (typeof part !== "string") visit(part, depth + 1);
+        else if (shows && part) writeText(part, style);
         return length > limit;
       });
     }

@@ -33,7 +33,14 @@ function isRoving(el: Element): boolean {
   return !!stop && kindOf(stop) === kindOf(el);
 }
 
-const textLength = (el: Element): number => textContent(el).replace(/\s+/g, "").length;
+const textLength = perPass((el: Element): number => textContent(el).replace(/\s+/g, "").length);
+
+const longestEntry = 200;
+const deepestList = 4;
+
+/** Whether an element, or one in it down to a depth, is a drawing or has this many children. */
+const hasList = (el: Element, count: number, depth: number): boolean =>
+  el instanceof SVGElement || childElements(el).some((child, index) => index + 1 >= count || (depth > 1 && hasList(child, count, depth - 1)));
 
 /** A listener on a large element, or on one around controls, is there for what is inside. */
 function listensForItself(el: Element, name: string): boolean {
@@ -123,12 +130,14 @@ function entriesOf(el: Element): Element[] {
   );
   if (isRepeated && attr(el, "class") !== null && !matches(el, "ul,ol,table,tbody")) return [];
   const total = textLength(el);
-  for (let list: Element | undefined = el, depth = 0; list && depth < 4; depth++) {
+  // This spares measuring the text of a whole page again at each level.
+  if (!hasList(el, (total * 0.7) / longestEntry, deepestList)) return [];
+  for (let list: Element | undefined = el, depth = 0; list && depth < deepestList; depth++) {
     if (list instanceof SVGElement) return entriesOf(list);
     const lengths: Map<Element, number> = new Map(childElements(list).map((child) => [child, textLength(child)]));
     const group = likeChildren([...lengths.keys()].filter((child) => !total || lengths.get(child) || tag(child) === "tr"));
     const held = group.reduce((sum, entry) => sum + lengths.get(entry)!, 0);
-    if (areEntries(group, total > 0) && held >= total * 0.7 && held <= group.length * 200)
+    if (areEntries(group, total > 0) && held >= total * 0.7 && held <= group.length * longestEntry)
       return isRendered(list) ? targetsIn(group) : []; // what holds a closed menu is its button
     list = [...lengths.keys()].find((child) => (total ? lengths.get(child)! >= total * 0.7 : lengths.size === 1));
   }

@@ -61,12 +61,14 @@ class Walk {
     if (!visit) return;
     const { inner, style } = visit;
     const folds = mayFold(el, visit.name, visit.display, style);
-    eachChild(el, (child) => {
+    const skipsText = (): boolean => !inner.shows || (this.run.length > this.options.longestRun && !inner.status && !inner.owner);
+    const take = (child: Node): void => {
       if (folds && isFolded(el, style, child)) return;
       const type = nodeType(child);
       if (type === 1) this.visit(child as Element, inner);
-      else if (type === 3 && inner.shows && !this.isUnwanted(inner)) this.addText(child as Text, el, inner);
-    });
+      else if (type === 3 && !skipsText()) this.addText(child as Text, el, inner);
+    };
+    eachChild(el, take, skipsText);
     this.leave(visit);
   }
 
@@ -233,10 +235,6 @@ class Walk {
       item.place = node;
       this.open = item;
     }
-  }
-
-  private isUnwanted(at: Context): boolean {
-    return this.run.length > this.options.longestRun && !at.status && !at.owner;
   }
 
   private separate(by: string): void {

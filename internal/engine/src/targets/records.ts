@@ -59,8 +59,8 @@ function isReworded(before: string, after: string): boolean {
 }
 
 /** Whether a row has only closed, as a section of an accordion does: it shows nothing new, and still something that tells it. */
-const hasFolded = ({ row, fields }: RowRecord, now: Reading, telling: Reading): boolean =>
-  now.every((field) => shows(fields, field) || !isContent(field)) &&
+const hasFolded = ({ row, fields, neighbours }: RowRecord, now: Reading, telling: Reading): boolean =>
+  now.every((field) => shows(fields, field) || field.kind === "place" || (!isContent(field) && neighbours.some((other) => shows(other, field)))) &&
   telling.some((field) => (field.kind === "text" || field.kind === "label") && shows(now, field)) &&
   matches(row, "[aria-expanded=false], :has([aria-expanded=false])");
 
@@ -73,8 +73,6 @@ function isOtherRecord(record: RowRecord, now: Reading, typedIn: Element | null)
   if (!name || (shows(now, name) && !lost.length)) return false;
   if (lost.some((field) => field.kind === "key") && now.some((field) => field.kind === "key")) return true;
 
-  if (hasFolded(record, now, telling)) return false;
-
   // The list has shifted if another row fits the record better, or this row has taken over from a neighbour.
   const others = siblingsOf(row, farthest).map(readingOf);
   const fit = (reading: Reading): number => [name, ...telling].filter((field) => field.kind !== "place" && shows(reading, field)).length;
@@ -83,6 +81,7 @@ function isOtherRecord(record: RowRecord, now: Reading, typedIn: Element | null)
   const beside = namesBeside(record);
   const hasLeft = (other: Field): boolean => !others.some((reading) => keepsName(other, reading, [record.fields]));
   if (beside.some((other) => other.kind !== "place" && shows(now, other) && !shows(record.fields, other) && hasLeft(other))) return true;
+  if (hasFolded(record, now, telling)) return false;
 
   // A row's number says nothing of what is in the row.
   const isNumbering = (field: Field): boolean => field.kind === "place" || (field === record.fields[0] && /^\d+\.?$/.test(field.text));
@@ -107,16 +106,16 @@ function isOtherRecord(record: RowRecord, now: Reading, typedIn: Element | null)
 
 const isSame = (a: Reading, b: Reading): boolean => a === b || (a.length === b.length && a.every((field, i) => field.text === b[i]!.text));
 
-function review(record: RowRecord, typedIn: Element | null): void {
+function review(record: RowRecord, typedIn?: Element): void {
   if (record.reused || !isConnected(record.row)) return;
   const now = readingOf(record.row);
-  record.reused = !isSame(record.fields, now) && isOtherRecord(record, now, typedIn);
+  record.reused = !isSame(record.fields, now) && isOtherRecord(record, now, typedIn ?? focused());
   if (!record.reused) [record.fields, record.neighbours] = [now, neighboursOf(record.row)];
 }
 
 /** Whether the record's row shows another by now. */
 const isReused = perPass((record: RowRecord): boolean => {
-  review(record, focused());
+  review(record);
   return record.reused;
 });
 

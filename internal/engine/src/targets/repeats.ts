@@ -1,6 +1,6 @@
 // Finds the repeated rows around an element, and reads what each of them shows. No style or layout is asked for.
 import {
-  attr, childCount, eachChild, firstChild, hasAttributes, isElement, nextElement, nextSibling, nodeType, parent, previousElement, tag,
+  attr, childCount, eachChild, eachPart, firstChild, hasAttributes, isElement, nextElement, nextSibling, noText, parent, previousElement, tag,
 } from "../dom/dom.ts";
 import { perPass } from "../dom/memo.ts";
 
@@ -44,7 +44,7 @@ const shapeOf = perPass((el: Element): string => {
   const visit = (node: Node): boolean => {
     if (!isElement(node)) return false;
     shape += `<${tag(node)}`;
-    if (--left > 0) eachChild(node, visit);
+    if (--left > 0) eachChild(node, visit, noText);
     shape += ">";
     return left <= 0;
   };
@@ -136,14 +136,14 @@ function read(el: Element, fields: Reading, outer: Setting): void {
   }
   // Frameworks and search highlights cut one text into pieces.
   let text = "";
-  eachChild(el, (child) => {
-    if (!isElement(child)) text += nodeType(child) === 3 ? (child as Text).data : "";
-    else if (tag(child) === "mark") text += child.textContent;
+  eachPart(el, (part) => {
+    if (typeof part === "string") text += part;
+    else if (tag(part) === "mark") text += part.textContent;
     else {
       if (text) add(fields, text, setting.kind, setting);
       text = "";
       elementsLeft--;
-      read(child, fields, setting);
+      read(part, fields, setting);
     }
     return fields.length >= mostFields || elementsLeft <= 0;
   });

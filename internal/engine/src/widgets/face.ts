@@ -1,6 +1,6 @@
 // A control as a person sees it: the box drawn around it, and the words that it shows there.
 import {
-  attr, attributes, box, childCount, closest, contains, eachChild, isElement, matches, nodeType, parent, referenced, select, textContent,
+  attr, attributes, box, childCount, closest, contains, eachChild, isElement, matches, nodeType, noText, parent, referenced, select, textContent,
 } from "../dom/dom.ts";
 import { generatedText } from "../dom/pseudo.ts";
 import { roleOf } from "../aria/roles.ts";
@@ -13,9 +13,9 @@ export function outermost(scope: Element, test: (el: Element) => boolean): Eleme
   const visit = (node: Node): void => {
     if (!isElement(node)) return;
     if (test(node)) found.push(node);
-    else eachChild(node, visit);
+    else eachChild(node, visit, noText);
   };
-  eachChild(scope, visit);
+  eachChild(scope, visit, noText);
   return found;
 }
 
