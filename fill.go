@@ -95,9 +95,8 @@ func (op *operation) fill(l Locator, value string, how fillOptions) error {
 	}
 	f, err := set(l, value, how)
 	h := hand{op, op.filled.doc}
-	if err == nil && len(f.Chips) > 0 && !f.Secret && !how.submit {
-		held := op.page.context.secrets.Mask(strings.Join(f.Chips, ", "))
-		op.note("that is only the text beside the field's values (" + textfit.Cut(held, 100) + "); select changes those, or Enter adds to them")
+	if err == nil && len(f.Chips) > 0 && !f.Secret && !how.submit && (!how.leaves || value == "") {
+		op.note("that is only the text beside the field's values (" + op.listed(f.Chips) + "); select changes those, or Enter adds to them")
 	}
 	switch {
 	case err != nil || h.doc == nil || f.Mode == "cell": // ending a cell's edit was its Enter
@@ -111,6 +110,11 @@ func (op *operation) fill(l Locator, value string, how fillOptions) error {
 		return nil
 	}
 	return op.leave(h, value, !how.leaves)
+}
+
+// listed joins a field's values for a message.
+func (op *operation) listed(values []string) string {
+	return textfit.Cut(op.page.context.secrets.Mask(strings.Join(values, ", ")), 100)
 }
 
 // leave takes the focus out of the field that was filled, and judges what the page has made of the value then.

@@ -88,11 +88,16 @@ func (op *operation) requireKept(el element, wanted, when string) error {
 		Around string `json:"around"`
 		Gone   bool   `json:"gone"`
 		// Invalid is no failure, since many pages take the mark back only when the form is sent.
-		Invalid bool `json:"invalid"`
+		Invalid bool     `json:"invalid"`
+		Chips   []string `json:"chips"`
 	}
 	err := op.callIn(el.doc, "held", args{"id": el.id}, &now)
 	if now.Invalid {
 		op.note("the page marks a field that was filled as invalid")
+	}
+	if len(now.Chips) > 0 && !slices.Contains(now.Chips, wanted) {
+		return Errorf(NotApplied, "the text stands beside the field's values (%s), and has not become one of them", op.listed(now.Chips)).
+			WithHint("add it with fill --submit, which presses Enter")
 	}
 	if err != nil || now.Gone || now.Value == taken.Value {
 		return driver.IgnoreLeaving(err)
@@ -158,15 +163,19 @@ func (op *operation) fillField(field FormField, given []string) error {
 
 // clickNamed clicks the button of a name, or if there is none the link. Sites often have a link named like their submit button.
 func (op *operation) clickNamed(name string) error {
+	candidates := []Locator{op.page.Role("button", name), op.page.Role("link", name)}
+	if byRef := op.page.Find("ref=" + name); byRef.err == nil {
+		candidates = []Locator{byRef}
+	}
 	var target Locator
 	err := op.retry(func() error {
-		for _, role := range []string{"button", "link"} {
-			count := 0
-			if target = op.page.Role(role, name); op.page.Find("ref="+name).err == nil {
-				target = op.page.Find("ref=" + name)
-			}
-			if _, err := op.ask(target, "count", nil, &count); err != nil || count > 0 {
-				return err
+		// One that a modal blocks is taken last, so that the click says what covers it.
+		for _, method := range []string{"countUnblocked", "count"} {
+			for _, target = range candidates {
+				count := 0
+				if _, err := op.ask(target, method, nil, &count); err != nil || count > 0 {
+					return err
+				}
 			}
 		}
 		return fault.Retryable(Errorf(NoMatch, "no button or link has that name").WithHint("take a snapshot to see their names"))

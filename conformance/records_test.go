@@ -38,6 +38,7 @@ func TestARefIsTheRecordThatWasShown(t *testing.T) {
 	const (
 		item  = `<li><b>$0</b> <button class=it>Delete</button></li>`
 		cells = `<tr><td>$0</td><td>$1</td><td>$2</td><td><button class=it>Edit</button></td></tr>`
+		head  = `<div role=columnheader class=it>$0</div>`
 		card  = `<div class=card><div>$0</div><div>$1</div><button class=it>Buy</button></div>`
 	)
 	// The ref is taken in the second row, or in the only one.
@@ -64,7 +65,10 @@ func TestARefIsTheRecordThatWasShown(t *testing.T) {
 		{"pictures", `<li><img alt="" src="/$0.png"><button class=it>Drop</button></li>`, "sea,hill,town", "hill,town", true},
 		{"fields", `<p><input value=$0><button class=it>Drop</button></p>`, "Oak,Elm,Ash", "Elm,Ash", true},
 		{"a menu in the row", `<li><b>$0</b><ul><li><button class=it>Drop</button></li><li><button>Pin</button></li></ul></li>`, "Oak,Elm,Ash", "Elm,Ash", true},
+		{"the columns are reordered", head, "Name,Town,Age", "Town,Name,Age", true},
+		{"a closed section is given to a namesake", `<li><button class=it aria-expanded=false>$0</button><a href=/$1>Open</a><p> $2</p></li>`, "Oak|1|Dry,Elm|2|Wet", "Oak|1|Dry,Elm|9|", true},
 
+		{"a column is sorted", head, "Name,Town,Age", "Name,Town ▲,Age", false},
 		{"another cell is edited", cells, "Ada|Oslo|1,Bob|Lima|2,Cy|Rome|3", "Ada|Oslo|1,Bob|Kyiv|2,Cy|Rome|3", false},
 		{"the name is edited", cells, "Ada|Oslo|1,Bob|Lima|2,Cy|Rome|3", "Ada|Oslo|1,Rob|Lima|2,Cy|Rome|3", false},
 		{"the name gains a word", item, "Buy tea,Buy milk,Rest", "Buy tea,Buy oat milk,Rest", false},

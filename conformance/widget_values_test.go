@@ -1,6 +1,7 @@
 package conformance_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 
@@ -36,6 +37,34 @@ func TestFillingTheFieldOfAListSaysThatItsValuesStay(t *testing.T) {
 	}
 	b.ok(b.Find("label=Trees").Clear(ctx))
 	b.has(outcome.Note, "beside the field's values (Oak)")
+}
+
+func TestFormSubmitsNoTagThatWasOnlyTyped(t *testing.T) {
+	t.Parallel()
+	tags := `<div style="border:1px solid;display:flex"><span style="background:tan">Oak <i onclick=0>×</i></span>`
+	b := open(t, clicks+tags+`<input aria-label=Trees style=border:0></div>`+tags+`<input aria-label=Woods style=border:0
+		onblur="this.before(previousSibling.cloneNode(true)), previousSibling.firstChild.data = value, value = ''"></div><button id=save>Save</button>`)
+	b.fails(b.form("Save", "Trees=Elm"), drover.NotApplied, "beside the field's values (Oak)")
+	b.is("hits", "[]")
+	b.ok(b.form("Save", "Woods=Elm"))
+	b.is("hits", `["save"]`)
+}
+
+func TestFormSubmitsByTheLinkOfAModalBeforeAButtonBehindIt(t *testing.T) {
+	t.Parallel()
+	b := open(t, clicks+`<button id=behind>Save</button><button>Send</button><div style="position:fixed;inset:0">
+		<div role=dialog aria-modal=true><input aria-label=Name><a id=inside href=#x>Save</a></div></div>`)
+	b.ok(b.form("Save", "Name=Ada"))
+	b.is("hits", `["inside"]`)
+	b.fails(b.oneLook(func(ctx context.Context) error { _, err := b.FillForm(ctx, nil, "Send"); return err }), drover.NotActionable, "covered")
+}
+
+func TestTheValueOfASwitchIsItsState(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<input id=off type=checkbox role=switch><p id=drawn role=switch aria-checked=true>Wifi</p><input id=own type=checkbox value=7>`)
+	for target, want := range map[string]string{"#off": "false", "#drawn": "true", "#own": "7"} {
+		b.reads(target, want)
+	}
 }
 
 func TestFillMovesASlider(t *testing.T) {

@@ -17,7 +17,7 @@ import { endPass } from "./dom/memo.ts";
 import { scrollEnd } from "./dom/motion.ts";
 import { bringIntoView, findPane, firstVisible, panePlace, scrollScreen } from "./input/panes.ts";
 import { Problem } from "./problem.ts";
-import { attribute, corners, count, facts, find, frames, html, metrics, pin, showsText, style, text } from "./read/reads.ts";
+import { attribute, corners, count, countUnblocked, facts, find, frames, html, metrics, pin, showsText, style, text } from "./read/reads.ts";
 import { elementOf, markListening, recall, watchTyping } from "./targets/registry.ts";
 import { reportSupplied, shownFields } from "./secrets/reports.ts";
 import { setKnownRoles } from "./aria/roles.ts";
@@ -40,6 +40,7 @@ const methods: Record<string, (args: never) => unknown> = {
   isBlank,
   corners,
   count,
+  countUnblocked,
   disarm,
   catchUp,
   dragOutcome,

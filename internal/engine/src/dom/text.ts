@@ -29,7 +29,7 @@ export function cut(text: string, length: number): string {
 export const isInline = (display: string): boolean => display === "inline" || display === "contents" || display === "ruby";
 
 /** Such a font draws a word like "close" as a picture. */
-export const hasIconFont = (style: CSSStyleDeclaration): boolean => /^[^,]*(icon|symbol)/i.test(style.fontFamily);
+export const hasIconFont = (style: CSSStyleDeclaration): boolean => /^[^,]*(\bicon|icons|(material|google)[ -]?symbols)/i.test(style.fontFamily);
 
 /** Applies text-transform. */
 export function transformed(text: string, style: CSSStyleDeclaration): string {

@@ -16,9 +16,9 @@ import { isTabStop, showFocused } from "./tabbing.ts";
 import { hasArea, hasPlace, isTransparent, modal, overlap } from "../dom/visibility.ts";
 import { isCalendar } from "../widgets/calendar.ts";
 import { editedInPlace } from "../widgets/cell.ts";
-import { chipsOf } from "../widgets/chosen.ts";
+import { chipsBeside } from "../widgets/chosen.ts";
 import { cellOf, controlOf, isChooser, isFillable, onlyControl, takesText } from "../widgets/control.ts";
-import { faceOf, hasSteppers, surfaceOf } from "../widgets/face.ts";
+import { hasSteppers, showsItsText, surfaceOf } from "../widgets/face.ts";
 import { codeGroupOf, isSegment, partsOf, wholeOf } from "../widgets/parts.ts";
 import { noteLayers } from "../widgets/popup.ts";
 import { dispatchChange } from "../dom/events.ts";
@@ -164,7 +164,7 @@ function prepareField(el: HTMLInputElement | HTMLTextAreaElement, isLocked: bool
   takeFocus(el);
   if (isReadOnly(el)) throw notActionable(el, "readonly");
   const field: Field = { id: idOf(el), mode: "insert", type: el.type, value: el.value, secret: isSecret(el), takenOnLeaving };
-  if (!field.secret && (isChooser(el) || faceOf(el) !== el)) field.chips = chipsOf(el);
+  field.chips = chipsBeside(el);
   arm(el, "keys", (hit) => contains(el, hit), request);
   if (el.type === "range") field.endsByKey = !hasPlace(el) || Number(getComputedStyle(el).opacity) < 0.1;
   if (el instanceof HTMLInputElement && pickedTypes.test(el.type))
@@ -242,9 +242,8 @@ export function focusNow(arming: Arming): Focus {
   if (!el || (el === document.body && !isEditable(el))) return { kind: "nothing" };
   if (/^(button|link|checkbox|radio|switch)$/.test(roleOf(el)) && !takesText(el)) return { kind: "button", element: brief(el) };
   // Terminals and remote screens take keys through a field that is never seen, and keep nothing in it.
-  const seen = hasPlace(el) && getComputedStyle(el).opacity !== "0" && box(el).width > 2;
-  const plain =
-    takesText(el) && seen && !editorOf(el) && !pickedTypes.test(attr(el, "type") ?? "");
+  const seen = showsItsText(el) && box(el).width > 2;
+  const plain = takesText(el) && seen && !editorOf(el) && !pickedTypes.test(attr(el, "type") ?? "");
   return { kind: plain ? (isReadOnly(el) ? "readonly" : "field") : "other", element: brief(el), secret: isSecret(el) };
 }
 

@@ -1,6 +1,6 @@
 // Questions about the elements that a target matches. None changes the page.
 import { brief, briefs, maxName } from "../snapshot/describe.ts";
-import { attr, box, isFrame } from "../dom/dom.ts";
+import { attr, box, contains, isFrame } from "../dom/dom.ts";
 import { editorOf, inputOf } from "../input/editors.ts";
 import { isSecretAttribute, markup } from "./html.ts";
 import { notActionable, type Point } from "../input/points.ts";
@@ -13,7 +13,7 @@ import { revealWhole } from "../input/reveal.ts";
 import { hasSecretContent, isSecret, masked } from "../secrets/secrets.ts";
 import { checkedState, controlFor, isCheckable, isDisabled, isInert, isTextField } from "../aria/states.ts";
 import { clean, cut, renderedText } from "../dom/text.ts";
-import { hasPlace, isRendered, isVisible, paintedBox } from "../dom/visibility.ts";
+import { hasPlace, isRendered, isVisible, modal, paintedBox } from "../dom/visibility.ts";
 import { controlsAt } from "../widgets/control.ts";
 import { shownValue, valueHolder } from "../widgets/value.ts";
 import { selectDeep } from "../targets/css.ts";
@@ -75,6 +75,8 @@ export function find(request: Target & Span): { count: number; matches: Brief[] 
 }
 
 export const count = (target: Target): number => all(target).length;
+
+export const countUnblocked = (target: Target): number => all(target).filter((el) => !modal() || contains(modal()!, el)).length;
 
 /** The number of the one element that the target means. */
 export const pin = (target: Target): { id: number } => ({ id: idOf(only(target)) });

@@ -22,7 +22,7 @@ export type Reading = Field[];
 const rowTags = new Set(["li", "tr", "article"]);
 const rowRoles = new Set(["row", "listitem", "option", "treeitem", "article"]);
 const neverRows = new Set(
-  "body td th dl dt dd ul ol input textarea select option label code em strong b i br img h1 h2 h3 h4 h5 h6 slot path script style".split(" "),
+  "body td dl dt dd ul ol input textarea select option label code em strong b i br img h1 h2 h3 h4 h5 h6 slot path script style".split(" "),
 );
 
 /** Whether the markup itself calls the element a row. */
@@ -56,6 +56,8 @@ const firstClass = (el: Element): string => (attr(el, "class") ?? "").trimStart(
 
 function isRepeated(el: Element): boolean {
   const name = tag(el);
+  // A grid that reorders or scrolls its columns may give a header to another column.
+  if (name === "th" || attr(el, "role") === "columnheader") return siblingsOf(el, 1).length > 0;
   if (neverRows.has(name) || /cell$|header$|^slider$/.test(attr(el, "role") ?? "")) return false;
   if ((name === "p" || name === "span" || name === "section") && childCount(el) > 6) return false; // prose
   const siblings = siblingsOf(el, 2);

@@ -12,6 +12,7 @@ import { isSecret } from "../secrets/secrets.ts";
 import { isTextField, labelled } from "../aria/states.ts";
 import { clean } from "../dom/text.ts";
 import { isVisible } from "../dom/visibility.ts";
+import { isBareToggle } from "../widgets/value.ts";
 
 export interface UsageRequest {
   /** The element to find a durable selector for, before the call can change the page. */
@@ -57,6 +58,7 @@ function kindOf(el: Element, want?: string): Subject["kind"] {
   if (width <= 4 || height <= 4 || getComputedStyle(el).opacity === "0" || editorOf(el)) return "widget";
   // A drawn list shows its choice beside its empty input, and a menu's item is gone once it is checked.
   if (matches(el, "[role^=menuitem]") || (want === "value" && matches(el, "input[role=combobox]") && !(el as HTMLInputElement).value)) return "widget";
+  if (want === "value" && isBareToggle(el)) return "widget";
   if (el instanceof HTMLSelectElement) return "select";
   if (matches(el, "[type=checkbox], [type=radio], [aria-checked]")) return "toggle";
   if (isTextField(el) || el instanceof HTMLInputElement) return attr(el, "maxlength") === "1" ? "widget" : "text";

@@ -3,6 +3,8 @@ import { attr, isConnected, select, tag, textContent } from "../dom/dom.ts";
 import { idOf, recall } from "../targets/registry.ts";
 import { checkedState, isTextField } from "../aria/states.ts";
 import { clean } from "../dom/text.ts";
+import { isSecret } from "../secrets/secrets.ts";
+import { isChooser } from "./control.ts";
 import { faceOf, type Piece, piecesOf, removerIn, textInField, wrappers } from "./face.ts";
 import type { Visit } from "./list.ts";
 import { isInline, labelOf, markOf, optionValue, recordOf } from "./options.ts";
@@ -43,6 +45,10 @@ const crossOf = (chip: Element): Element | undefined => removerIn(chip, /remove|
 
 /** The values that a list shows with a cross to take each away. */
 export const chipsOf = (list: Element): string[] => showing(list).pieces.flatMap(({ text, chip }) => (chip && crossOf(chip) ? text : []));
+
+/** The values that a list or a field for tags holds beside the text of its field. */
+export const chipsBeside = (field: Element): string[] =>
+  isTextField(field) && !isSecret(field) && (isChooser(field) || faceOf(field) !== field) ? chipsOf(field) : [];
 
 export const namesOf = ({ pieces, typed }: Showing): string[] => [...pieces.map(({ text }) => text), typed].filter(Boolean);
 

@@ -117,9 +117,11 @@ function isPlaceholder(el: Element, control: Element): boolean {
   return isNamedSo || !matches(control, "input") || getComputedStyle(el).color !== getComputedStyle(control).color;
 }
 
+export const showsItsText = (field: Element): boolean => hasPlace(field) && getComputedStyle(field).opacity !== "0";
+
 /** The text in a list's field. One that is out of sight may keep an old value while the list shows its placeholder. */
 export function textInField(field: HTMLInputElement | HTMLTextAreaElement): string {
-  if (!field.value || (hasPlace(field) && getComputedStyle(field).opacity !== "0")) return field.value;
+  if (!field.value || showsItsText(field)) return field.value;
   const isShown = (el: Element): boolean => isPlaceholder(el, field) && hasWords(textContent(el)) && isVisible(el);
   return outermost(faceOf(field), isShown).length ? "" : field.value;
 }

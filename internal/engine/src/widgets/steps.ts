@@ -10,6 +10,7 @@ import { isEditingHost, roleOf } from "../aria/roles.ts";
 import { isSecret } from "../secrets/secrets.ts";
 import { isCheckable, isReadOnly, isTextField } from "../aria/states.ts";
 import { hasPlace } from "../dom/visibility.ts";
+import { chipsBeside } from "./chosen.ts";
 import { comboboxOf, controlOf, controlsAt, isAnyControl, isChooser, isFillable, isRadio, isRadioSet, mayOpenList, onlyControl, takesText } from "./control.ts";
 import { hasPointerCursor, outermost, piecesOf } from "./face.ts";
 import { isSegment } from "./parts.ts";
@@ -117,7 +118,7 @@ export function clickBeside(request: Arming & { id: number }): void {
 }
 
 /** What a control holds now, and the words around it, where a field for tags puts what it took. */
-export function held({ id }: { id: number }): { value: string; around: string; gone: boolean; invalid?: boolean } {
+export function held({ id }: { id: number }): { value: string; around: string; gone: boolean; invalid?: boolean; chips?: string[] } {
   const el = recall(id);
   if (!el?.isConnected) return { value: "", around: "", gone: true };
   const value = isTextField(el) ? el.value : shownValue(el);
@@ -129,6 +130,7 @@ export function held({ id }: { id: number }): { value: string; around: string; g
           .map(({ text }) => text)
           .join(" "),
     gone: false,
+    chips: value ? chipsBeside(el) : [],
     invalid: value !== "" && matches(el, "[aria-invalid=true], :out-of-range"),
   };
 }

@@ -2,15 +2,17 @@
 import { attr, contains, matches, referenced, shadowRoot, textContent, within } from "../dom/dom.ts";
 import { labelTexts } from "../aria/names.ts";
 import { isControl, roleOf } from "../aria/roles.ts";
-import { controlFor, isTextField, valueOf } from "../aria/states.ts";
+import { checkedState, controlFor, isTextField, valueOf } from "../aria/states.ts";
 import { clean, renderedText } from "../dom/text.ts";
-import { hasPlace } from "../dom/visibility.ts";
 import { cellOf, comboboxOf, controlOf, isCarrier, isChooser, isFillable, isRadio, isRadioSet, mayOpenList } from "./control.ts";
-import { outermost, piecesOf, textInField } from "./face.ts";
+import { outermost, piecesOf, showsItsText, textInField } from "./face.ts";
 import { isInline, labelOf, markOf, recordedLabels, recordOf } from "./options.ts";
 import { isSegment, joined, partsOf, segmentValue, wholeOf } from "./parts.ts";
 
-const hasValue = (el: Element): boolean => isChooser(el) || isFillable(el) || valueOf(el) !== undefined;
+/** A checkbox or a switch that has no value but its state. The browser calls that "on", also when it is off. */
+export const isBareToggle = (el: Element): boolean => /^(checkbox|switch)$/.test(roleOf(el)) && (attr(el, "value") ?? "on") === "on";
+
+const hasValue = (el: Element): boolean => isChooser(el) || isFillable(el) || isBareToggle(el) || valueOf(el) !== undefined;
 
 /** The control whose value a target means. A hidden field that is asked for by itself tells its own. */
 export function valueHolder(found: Element): Element | null {
@@ -30,6 +32,7 @@ export function valueHolder(found: Element): Element | null {
 }
 
 export function shownValue(el: Element): string {
+  if (isBareToggle(el)) return checkedState(el)!;
   if (isSegment(el) && attr(el, "aria-valuenow") === null) return segmentValue(el);
   if (el instanceof HTMLSelectElement || isRadio(el) || attr(el, "aria-valuenow") !== null) return valueOf(el) ?? "";
   if (roleOf(el) === "gridcell") return clean(renderedText(el));
@@ -47,7 +50,7 @@ export function shownValue(el: Element): string {
     ? el
     : outermost(el, (inner) => isTextField(inner) && !isCarrier(inner) && !within(inner, "[role=listbox]"))[0];
   const typed = field && isTextField(field) ? textInField(field) : "";
-  if (typed && hasPlace(field!) && getComputedStyle(field!).opacity !== "0") return typed;
+  if (typed && showsItsText(field!)) return typed;
   if (record) return recordedLabels(el, record).join(",");
   const labels = referenced(el, "aria-labelledby")
     .filter((label) => !contains(el, label) && !contains(label, el))
