@@ -28,6 +28,8 @@ type delivery struct {
 	reports bool
 	// awaitsTimers is set where the next action is not safe before them: a dialog that closes moves the focus at the end.
 	awaitsTimers bool
+	// isStep is set where it is enough that the first press landed, since the caller reads what came of it.
+	isStep bool
 	// read names the state that verify needs, and steps find a field that the page has rebuilt.
 	read  string
 	steps []selector.Step
@@ -87,6 +89,7 @@ func (op *operation) perform(l Locator, prepare func(arming args) (*delivery, er
 		op.widenBaseline()
 	}
 	watch := &effectWatch{op: op}
+	op.effects = watch
 	defer watch.end()
 	mu, requests := &op.page.context.mu, &op.page.requests
 	defer mu.Update(func() { requests.SetActing(false) })
@@ -234,6 +237,7 @@ func (op *operation) judge(d *delivery, seen actionResult) error {
 		return coveredBy("the element", coverDoc, *seen.Cover)
 	case seen.Input == missed:
 		return driver.ErrNoDocument
+	case d.isStep && (seen.Input == partly || (seen.Input == landed && seen.Slipped && !seen.Shifted)):
 	case seen.Input == partly:
 		return Errorf(NotApplied, "only the first part of the input reached the element; the rest would have gone to %s and was stopped", spoken(seen.Cover)).
 			WithHint("take a snapshot to see what the first part did")

@@ -180,7 +180,7 @@ func (op *operation) pickUp(from *spot) error {
 		return err
 	}
 	_ = op.callIn(from.doc, "watchMovement", args{"id": from.id}, nil) // the first move meets the same failure
-	op.timers(from.doc, "hold()")
+	op.holdPress(from.doc, longPress)
 	return nil
 }
 

@@ -274,7 +274,8 @@ func (r *refusal) noOption() *Error {
 	}
 	hint := "give an option's value or its whole label"
 	if r.Count == 0 {
-		hint = "if its entries lack the role of an option, click it with --observe delta, click the entry, and click beside the list if it stays open"
+		hint = "if it takes any text, use fill; if its entries lack the role of an option, click it with --observe delta, click the entry, " +
+			"and click beside the list if it stays open"
 	}
 	return fault.Retryable(Errorf(NoMatch, "%s has no option %s; it has %s", spoken(r.Element), textfit.Quote(r.Note), cmp.Or(strings.Join(quoted, ", "), "none")).
 		With("options", r.Options).WithHint("%s", hint))

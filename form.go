@@ -1,13 +1,11 @@
 package drover
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
 
-	"github.com/drover-browser/drover/internal/driver"
 	"github.com/drover-browser/drover/internal/fault"
 	"github.com/drover-browser/drover/internal/fieldvalue"
 	"github.com/drover-browser/drover/internal/selector"
@@ -33,37 +31,32 @@ func (p *Page) FillForm(ctx context.Context, fields []FormField, submit string) 
 			err = p.act(ctx, "form: field "+textfit.Quote(label), do)
 		}
 	}
-	type entry struct {
-		element
-		FormField
-		holds *FieldValue
-	}
 	var entered []entry
 	given := map[string][]string{}
 	for i, field := range fields {
+		isLast := i+1 == len(fields)
 		// A list takes the values that follow each other together.
-		if given[field.Label] = append(given[field.Label], field.Value); i+1 < len(fields) && fields[i+1].Label == field.Label {
+		if given[field.Label] = append(given[field.Label], field.Value); !isLast && fields[i+1].Label == field.Label {
 			continue
 		}
 		step(field.Label, func(op *operation) error {
-			if err := op.fillField(field, given[field.Label]); err != nil {
+			now, err := op.fillField(field, given[field.Label])
+			if err != nil {
 				return err
 			}
 			for j := i; j >= 0 && fields[j].Label == field.Label; j-- {
 				filled = append(filled, field.Label)
 			}
-			if entered = slices.DeleteFunc(entered, func(e entry) bool { return e.element == op.filled }); op.filled.doc != nil {
-				entered = append(entered, entry{op.filled, field, op.outcome.Field})
+			entered = slices.DeleteFunc(entered, func(e entry) bool { return e.element == now.element || e.Label == now.Label })
+			if !isLast && now.doc != nil && op.noteHeld(&now) {
+				entered = append(entered, now)
 			}
 			return nil
 		})
 	}
 	for _, e := range entered {
-		if e.FormField != fields[len(fields)-1] && p.Dialog() == nil {
-			step(e.Label, func(op *operation) error {
-				op.outcome.Field = e.holds
-				return op.requireKept(e.element, e.Value, "while the later fields were filled")
-			})
+		if p.Dialog() == nil {
+			step(e.Label, func(op *operation) error { return op.requireStillHeld(e) })
 		}
 	}
 	if err == nil && submit != "" {
@@ -80,60 +73,32 @@ func (p *Page) FillForm(ctx context.Context, fields []FormField, submit string) 
 	return filled, err
 }
 
-// requireKept fails for a field whose value the page has changed in meaning since it was read back into the outcome.
-func (op *operation) requireKept(el element, wanted, when string) error {
-	taken := cmp.Or(op.outcome.Field, &FieldValue{Value: wanted})
-	var now struct {
-		Value  string `json:"value"`
-		Around string `json:"around"`
-		Gone   bool   `json:"gone"`
-		// Invalid is no failure, since many pages take the mark back only when the form is sent.
-		Invalid bool     `json:"invalid"`
-		Chips   []string `json:"chips"`
+// fieldKind is what the engine makes of a form's field; see its widgets/steps.ts.
+type fieldKind struct {
+	ID      int    `json:"id"`
+	Kind    string `json:"kind"`
+	Single  bool   `json:"single"`
+	Typable bool   `json:"typable"`
+}
+
+// fieldNamed finds a field by its label, its name or its ref.
+func (p *Page) fieldNamed(label string) Locator {
+	if _, isRef := selector.RefNumber(label); isRef {
+		return p.Find(label)
 	}
-	err := op.callIn(el.doc, "held", args{"id": el.id}, &now)
-	if now.Invalid {
-		op.note("the page marks a field that was filled as invalid")
-	}
-	if len(now.Chips) > 0 && !slices.Contains(now.Chips, wanted) {
-		return Errorf(NotApplied, "the text stands beside the field's values (%s), and has not become one of them", op.listed(now.Chips)).
-			WithHint("add it with fill --submit, which presses Enter")
-	}
-	if err != nil || now.Gone || now.Value == taken.Value {
-		return driver.IgnoreLeaving(err)
-	}
-	f := field{Secret: taken.Secret}
-	switch {
-	case fieldvalue.Kept(wanted, now.Value), fieldvalue.Kept(taken.Value, now.Value):
-		op.outcome.Field = f.holding(wanted, now.Value)
-		return nil
-	case now.Value == "" && now.Around != "" && fieldvalue.Holds(now.Around, wanted):
-		return nil
-	case now.Value == "":
-		return Errorf(NotApplied, "it was filled, but the page emptied it %s", when).WithHint("take a snapshot to see why, or give it last")
-	}
-	shown := textfit.Cut(f.holding(wanted, now.Value).Value, 120)
-	return Errorf(NotApplied, "it was filled, but the page changed it to %s %s", textfit.Quote(shown), when).With("value", shown).
-		WithHint("give a value that the field allows")
+	return p.Root().then("label="+selector.Quote(label), nil, selector.Step{Kind: selector.Field, Value: label})
 }
 
 // fillField sets one field. A list that takes several options gets all that have been given for its label.
-func (op *operation) fillField(field FormField, given []string) error {
-	l := op.page.Root().then("label="+selector.Quote(field.Label), nil, selector.Step{Kind: selector.Field, Value: field.Label})
-	if _, isRef := selector.RefNumber(field.Label); isRef {
-		l = op.page.Find(field.Label)
-	}
-	var found struct {
-		ID      int    `json:"id"`
-		Kind    string `json:"kind"`
-		Single  bool   `json:"single"`
-		Typable bool   `json:"typable"`
-	}
+func (op *operation) fillField(field FormField, given []string) (entry, error) {
+	l := op.page.fieldNamed(field.Label)
+	var found fieldKind
 	d, err := op.poll(l, "fieldKind", nil, &found)
 	if err != nil {
-		return err
+		return entry{}, err
 	}
 	op.usage().noteField(field.Label, found.Kind)
+	choice := entry{element: element{d, found.ID}, FormField: field, isChoice: true}
 	// A field for a date or a time takes any, also when its list suggests some.
 	mayType := found.Typable && len(given) == 1 && fieldvalue.IsMoment(field.Value)
 	switch _, isDate := fieldvalue.ParseDate(field.Value); {
@@ -141,9 +106,9 @@ func (op *operation) fillField(field FormField, given []string) error {
 		if found.Single {
 			given = []string{field.Value}
 		}
-		err := op.choose(op.page.at(element{d, found.ID}), widget.Choice{Values: given, LastWins: true, Optional: mayType})
+		err := op.choose(op.page.at(choice.element), widget.Choice{Values: given, LastWins: true, Optional: mayType})
 		if !mayType || CodeOf(err) != NoMatch {
-			return err
+			return choice, err
 		}
 	case found.Kind == "check":
 		wanted, known := map[string]bool{
@@ -151,14 +116,15 @@ func (op *operation) fillField(field FormField, given []string) error {
 			"false": false, "no": false, "off": false, "0": false, "unchecked": false,
 		}[strings.ToLower(field.Value)]
 		if !known {
-			return Errorf(InvalidArgument, "it is a checkbox, which takes true or false")
+			return choice, Errorf(InvalidArgument, "it is a checkbox, which takes true or false")
 		}
-		return op.click(op.page.at(element{d, found.ID}), clickOptions{presses: 1, check: &wanted})
+		return choice, op.click(op.page.at(choice.element), clickOptions{presses: 1, check: &wanted})
 	}
 	if len(given) > 1 {
 		op.note(textfit.Quote(field.Label) + " takes one text, and has only the last that was given")
 	}
-	return op.fill(l, field.Value, fillOptions{leaves: true})
+	err = op.fill(l, field.Value, fillOptions{leaves: true})
+	return entry{element: op.filled, FormField: field, holds: op.outcome.Field}, err
 }
 
 // clickNamed clicks the button of a name, or if there is none the link. Sites often have a link named like their submit button.
@@ -184,5 +150,5 @@ func (op *operation) clickNamed(name string) error {
 		return err
 	}
 	op.usage().noteSubmit(target)
-	return op.click(target, clickOptions{presses: 1})
+	return op.click(target, clickOptions{presses: 1, lingers: true})
 }

@@ -32,6 +32,8 @@ type operation struct {
 	filled element
 	// once keeps an action from trying again, where its caller has a better way to.
 	once bool
+	// effects is the watch of the input that is being given.
+	effects *effectWatch
 
 	// life ends when the caller gives up, the tab ends or a dialog blocks it. ctx also ends at the timeout.
 	life, ctx context.Context

@@ -28,6 +28,10 @@ type clickOptions struct {
 	touch, mouse bool
 	// confirms has a tab, option or radio button that was clicked looked at afterwards.
 	confirms bool
+	// lingers keeps the button down for the short timers that its press sets, in which some pages take a field's value.
+	lingers bool
+	// isStep is set for one step in setting a control, which is judged by what it then holds.
+	isStep bool
 }
 
 // Point is a place or a distance in CSS pixels.
@@ -130,14 +134,22 @@ func (op *operation) click(l Locator, how clickOptions) error {
 		}
 		d := &delivery{on: at.element, around: at.around, unguarded: how.presses == 0, reports: how.presses == 1 && how.button == "left"}
 		if how.presses > 0 {
-			d.awaitsTimers = at.mayCloseDialog
+			d.awaitsTimers, d.isStep = at.mayCloseDialog || how.lingers, how.isStep
 			d.send = func() error {
 				pressed = true
 				return op.holding(at.doc, held, func(modifiers keys.Modifiers) error {
 					if how.touch {
 						return op.tap(at, modifiers)
 					}
-					return op.input(at.doc, at.clicks(how.button, how.presses, modifiers)...)
+					events := at.clicks(how.button, how.presses, modifiers)
+					if last := len(events) - 1; how.lingers {
+						if err := op.input(at.doc, events[:last]...); err != nil {
+							return err
+						}
+						op.holdPress(at.doc, shortPress)
+						events = events[last:]
+					}
+					return op.input(at.doc, events...)
 				})
 			}
 		}
@@ -276,6 +288,9 @@ func (op *operation) aim(l Locator, arming args, careful bool) (*spot, error) {
 	s.mayCloseDialog = aimed.MayCloseDialog
 	if s.arrived = careful || op.page.polls() || aimed.Careful || len(s.around) > 0; !s.arrived {
 		return s, nil
+	}
+	if arming["hover"] == true && op.settings.Observing && op.effects != nil {
+		op.effects.begin(d) // the move is the whole of a hover
 	}
 	if byMouse {
 		err = op.input(d, op.page.withHeld(s.mouse(driver.Move, "")))

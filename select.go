@@ -109,7 +109,7 @@ func (h hand) Ask(method string, with args, result any) error {
 }
 
 func (h hand) Click(id int, how widget.Click) error {
-	options := clickOptions{presses: 1}
+	options := clickOptions{presses: 1, isStep: true}
 	if how.Double {
 		options.presses = 2
 	}

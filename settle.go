@@ -158,6 +158,17 @@ func (op *operation) timers(d *document, call string) (value []byte) {
 	return value
 }
 
+// The longest timers that a press waits for before it is released: a page's wait for a long press, and what a hand's click outlasts.
+const (
+	longPress  = time.Second
+	shortPress = 50 * time.Millisecond
+)
+
+// holdPress waits until the timers that a press has set have run. They must be watched.
+func (op *operation) holdPress(d *document, longest time.Duration) {
+	op.timers(d, fmt.Sprintf("hold(%d)", longest.Milliseconds()))
+}
+
 func (w *effectWatch) begin(d *document) {
 	if w.doc == d {
 		return

@@ -39,6 +39,29 @@ func TestFillingTheFieldOfAListSaysThatItsValuesStay(t *testing.T) {
 	b.has(outcome.Note, "beside the field's values (Oak)")
 }
 
+func TestFormSubmitsNothingThatALaterFieldHasReset(t *testing.T) {
+	t.Parallel()
+	page := clicks + `<form autocomplete=off onsubmit="return false"><div id=part><label>Topic <input name=t></label>
+		<label>Kind <select name=k><option><option>Bug</select></label><label><input type=checkbox name=u> Urgent</label>
+		<fieldset><legend>Size</legend><label><input type=radio name=s value=1> Small</label><label><input type=radio name=s value=2> Large</label></fieldset></div>
+		<select aria-label=Then onchange="({redraw: () => part.innerHTML += '', reload: () => location.reload(),
+			hide: () => part.remove()})[value]?.()">
+			<option><option>keep<option>redraw<option>reload<option>hide</select><button id=save>Save</button></form>`
+	for _, pair := range []string{"Topic=Oak", "Kind=Bug", "Urgent=true", "Size=Large"} {
+		for _, then := range []string{"redraw", "reload"} {
+			b := open(t, page)
+			b.fails(b.form("Save", pair, "Then="+then), drover.NotApplied, "while the later fields were filled")
+			b.is("hits", "[]")
+		}
+	}
+	b := open(t, page)
+	b.fails(b.form("Save", "Kind=Bug", "Size=Small", "Large=true"), drover.NotApplied, `changed it to "Large"`)
+	b.fails(b.form("Save", b.refOf("[name=k]").String()+"=Bug", "Then=redraw"), drover.NotApplied, "emptied it")
+	b.ok(b.form("Save", "Topic=Oak", "Kind=Bug", "Urgent=true", "Size=Large", "Then=keep"))
+	b.ok(b.form("Save", "Topic=Elm", "Kind=Bug", "Then=hide"))
+	b.is("hits.filter(id => id == 'save').length", "2")
+}
+
 func TestFormSubmitsNoTagThatWasOnlyTyped(t *testing.T) {
 	t.Parallel()
 	tags := `<div style="border:1px solid;display:flex"><span style="background:tan">Oak <i onclick=0>×</i></span>`

@@ -41,8 +41,11 @@ const installed = `Object.hasOwn(globalThis,"__drover")`
 // Missing is what a [Call] gives in a document that has no engine.
 const Missing = ""
 
-// scoped keeps a bundle's one variable, exports, out of the global scope.
-func scoped(script string) string { return "(()=>{" + script + "\nreturn exports})()" }
+// scoped keeps a bundle's one variable, exports, out of the global scope. It gives the bundle the language's own Promise,
+// since some pages replace the global one with something else.
+func scoped(script string) string {
+	return "(()=>{const Promise=(async()=>{})().constructor;" + script + "\nreturn exports})()"
+}
 
 // Preload is the expression that gets a document ready for [Install]. A back end that can runs it in
 // drover's world when a document starts. It is the same for every document, so that the browser
@@ -95,5 +98,5 @@ func ResultFunction() string {
 	return "(Object=>" + scoped(resultScript) + ")({}.constructor).result"
 }
 
-// Timers gives an expression, for the page's own world, that runs watch(tickers), hold(), settle(ms) or end().
+// Timers gives an expression, for the page's own world, that runs watch(tickers), hold(ms), settle(ms) or end().
 func Timers(call string) string { return scoped(timersScript) + "." + call }

@@ -36,10 +36,11 @@ type reader struct {
 	// seen holds the number of each page, by the hash of its first batch.
 	seen map[uint64]int
 	// declared is what the pages have said of their size. eachAgrees is set while each has had as many rows as it said.
-	declared   []int
-	eachAgrees bool
-	onPage     int
-	pace       pace
+	declared    []int
+	eachAgrees  bool
+	onPage      int
+	pace        pace
+	nextWasLink bool
 }
 
 // signs is what a page says of the list that has been read; see extractEnd.
@@ -161,6 +162,9 @@ func (r *reader) turn(ctx context.Context, said signs) (*batch, error) {
 	if r.Scroll {
 		if more, err := r.awaitFeed(ctx, true); more != nil && atLimit {
 			return stop(limit)
+		} else if more != nil && !more.Continued {
+			r.stopped = cmp.Or(r.stopped, fmt.Sprintf("scrolling replaced the rows after row %d, so some may be missing there", r.count))
+			return more, nil
 		} else if more != nil || err != nil {
 			return more, err
 		}
@@ -203,12 +207,14 @@ func pagerAdvice(target string) string {
 func (r *reader) findNext(ctx context.Context) (string, error) {
 	for began := time.Now(); ; {
 		var control struct {
-			State string `json:"state"`
-			Nth   *int   `json:"nth"`
+			State  string `json:"state"`
+			Nth    *int   `json:"nth"`
+			IsLink bool   `json:"isLink"`
 		}
-		if err := r.tab.Ask(ctx, r.Next, "extractNext", nil, &control); err != nil {
+		if err := r.tab.Ask(ctx, r.Next, "extractNext", map[string]any{"wasLink": r.nextWasLink}, &control); err != nil {
 			return "", err
 		}
+		r.nextWasLink = r.nextWasLink || control.IsLink
 		r.sawNext = r.sawNext || control.State != "gone" || slices.Contains(r.declared, r.count)
 		switch waited := time.Since(began); {
 		case control.State == "on" && control.Nth != nil:

@@ -69,7 +69,14 @@ func sameMoment(wanted, got string) bool {
 	a, restA := readings(wanted, false)
 	b, restB := readings(got, false)
 	hasWords := strings.ContainsFunc(wanted+got, unicode.IsLetter)
-	return len(a) > 0 && !hasWords && slices.Equal(a, b) && slices.Equal(restA, restB)
+	return len(a) > 0 && !hasWords && slices.Equal(a, b) && slices.Equal(withoutZeroSeconds(restA), withoutZeroSeconds(restB))
+}
+
+func withoutZeroSeconds(clock []int) []int {
+	if len(clock) == 3 && clock[2] == 0 {
+		return clock[:2]
+	}
+	return clock
 }
 
 // readings returns each date that a text can mean, and the numbers that follow the date.

@@ -128,9 +128,10 @@ func (h *Host) Step(ctx context.Context, s *session.Session, inv *Invocation) Re
 	}
 	env := &Env{Host: h, Options: &inv.Options, Session: s, asserts: c.Effect == Asserts}
 	env.Superseded, env.isQuiet = inv.Superseded, inv.Line > 0 && inv.As == ""
-	ctx, succeeded := env.record(drover.WithSettings(ctx, inv.Options.settings()), c, inv)
+	ctx, ended := env.record(drover.WithSettings(ctx, inv.Options.settings()), c, inv)
 	ctx, env.Outcome = drover.Record(ctx)
 	response := Respond(c.invokeInView(ctx, env, inv))
+	ended(response.Failure())
 	if response.Error != nil {
 		if response.Error.Code == drover.BrowserLost {
 			s.TakeLoss(ctx) // this error has told it
@@ -139,9 +140,6 @@ func (h *Host) Step(ctx context.Context, s *session.Session, inv *Invocation) Re
 			response.Error.With("dialog", d)
 		}
 		return response
-	}
-	if response.Failure() == nil {
-		succeeded()
 	}
 	if env.isQuiet && response.Result.Get("changed") != true {
 		response.Result.hide(c.Echoes...)

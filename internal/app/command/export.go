@@ -68,6 +68,9 @@ func exportSession(ctx context.Context, env *Env, a *exportArgs) (*Result, error
 		test.Warn(fmt.Sprintf("the last %d steps are missing: a session keeps its first %d, up to %d MB",
 			recording.Dropped, session.MaxRecordedSteps, session.MaxRecordedBytes>>20))
 	}
+	if len(recording.Unapplied) > 0 {
+		test.Warn("steps that were NOT_APPLIED are left out, though their input reached the page: " + strings.Join(recording.Unapplied, ", "))
+	}
 	if !slices.ContainsFunc(kept, func(s session.RecordedStep) bool { return env.Commands.Find(s.Name).checks(s.Args) }) {
 		test.Warn("it checks only that each step works; add an `expect` for the outcome")
 	}

@@ -39,10 +39,10 @@ func (c *Command) records(given json.RawMessage) bool {
 	return c.ChecksWith == "" || c.checks(given)
 }
 
-// record gets ready to add a command to its session's recording, and returns what does so once it has succeeded.
-func (e *Env) record(ctx context.Context, c *Command, inv *Invocation) (noting context.Context, succeeded func()) {
+// record gets ready to add a command to its session's recording, and returns what does so once it has ended.
+func (e *Env) record(ctx context.Context, c *Command, inv *Invocation) (noting context.Context, ended func(failure *drover.Error)) {
 	if e.Unrecorded || !c.records(inv.Args) {
-		return ctx, func() {}
+		return ctx, func(*drover.Error) {}
 	}
 	s, before := e.Session, e.Session.Active()
 	step := session.RecordedStep{Name: c.Name, Args: inv.Args, StepFacts: session.StepFacts{
@@ -64,7 +64,13 @@ func (e *Env) record(ctx context.Context, c *Command, inv *Invocation) (noting c
 	if s.Recording.Kept == 0 && before != nil && c.Name != "go" && before.URL() != "about:blank" {
 		opening = openingOf(s, before)
 	}
-	return stepinfo.With(ctx, step.Usage), func() {
+	return stepinfo.With(ctx, step.Usage), func(failure *drover.Error) {
+		if r := &s.Recording; failure != nil {
+			if failure.Code == drover.NotApplied && !slices.Contains(r.Unapplied, c.Name) {
+				r.Unapplied = append(r.Unapplied, c.Name)
+			}
+			return
+		}
 		step.Active, step.Switched = slices.Index(s.Pages(), s.Active()), s.Active() != before
 		step.Navigated, step.HadDialog = e.Outcome.Navigated, e.Outcome.Dialog != nil
 		if opening != nil {

@@ -21,6 +21,8 @@ const (
 type Recording struct {
 	// Kept counts the steps, and Dropped those that came after a bound was reached.
 	Kept, Dropped int
+	// Unapplied names the commands that are left out because they failed, though their input reached the page.
+	Unapplied []string
 
 	// encoded holds the steps in JSON, each followed by a comma, which takes a quarter of the memory.
 	encoded []byte

@@ -4,6 +4,7 @@ import { selectCSS, selectDeep } from "./targets/css.ts";
 import { brief, isStable } from "./snapshot/describe.ts";
 import { outOfFrame } from "./input/frames.ts";
 import { isSecretAttribute, startTag } from "./read/html.ts";
+import { loneIcon } from "./snapshot/looks.ts";
 import { endPass } from "./dom/memo.ts";
 import { nameOf } from "./aria/names.ts";
 import { checkDepth, Problem } from "./problem.ts";
@@ -14,11 +15,11 @@ import { isControl, roleOf } from "./aria/roles.ts";
 import { isSecret, masked } from "./secrets/secrets.ts";
 import { checkedState, isDisabled } from "./aria/states.ts";
 import { clean, renderedText } from "./dom/text.ts";
-import { isRendered, isVisible, modal } from "./dom/visibility.ts";
+import { isGhost, isRendered, isVisible, modal } from "./dom/visibility.ts";
 
 export const kit = {
-  all, brief, checkDepth, checkedState, clean, elementOf, endPass, excerpt, idOf, isControl, isDisabled, isRendered, isSecret,
-  isSecretAttribute, isStable, isVisible, masked, modal, nameOf, only, outOfFrame, Problem, renderedText, roleOf, selectCSS, selectDeep,
+  all, brief, checkDepth, checkedState, clean, elementOf, endPass, excerpt, idOf, isControl, isDisabled, isGhost, isRendered, isSecret,
+  isSecretAttribute, isStable, isVisible, loneIcon, masked, modal, nameOf, only, outOfFrame, Problem, renderedText, roleOf, selectCSS, selectDeep,
   startTag, subject, undrawnRows,
 };
 

@@ -71,6 +71,10 @@ export function holdsFixed(style: CSSStyleDeclaration): boolean {
   return style.transform !== "none" || style.filter !== "none" || style.perspective !== "none" || /paint|layout|strict|content/.test(style.contain);
 }
 
+/** Whether a box with this position is out of the reach of an ancestor's overflow. */
+export const escapes = (position: string, ancestor: CSSStyleDeclaration): boolean =>
+  (position === "fixed" || (position === "absolute" && ancestor.position === "static")) && !holdsFixed(ancestor);
+
 /** Whether the element's own clip leaves nothing: the ways in which text is kept for screen readers only. */
 function clipsAll(style: CSSStyleDeclaration): boolean {
   if (/^inset\((50|100)%\)$|^circle\(0(px|%)/.test(style.clipPath)) return true;
@@ -85,8 +89,7 @@ export function isReachable(el: Element, start: Area): boolean {
   for (let up: Element | null = el; up; up = parent(up)) {
     const style = getComputedStyle(up);
     if (clipsAll(style)) return false;
-    const escapes = (position === "fixed" || (position === "absolute" && style.position === "static")) && !holdsFixed(style);
-    if (escapes) continue;
+    if (escapes(position, style)) continue;
     position = style.position;
     if (style.overflow !== "visible" && !/^(inline|contents)$/.test(style.display) && up !== document.body && up !== document.documentElement) {
       const pane = box(up);
@@ -149,5 +152,8 @@ function pageIsShut(dialog: Element): boolean {
 
 /** The modal dialog that blocks the rest of the page, if there is one. */
 export const modal = (): Element | null => openModal(document);
+
+/** A copy that a page keeps to measure by, which neither an eye nor a screen reader meets. */
+export const isGhost = (el: Element): boolean => attr(el, "aria-hidden") === "true" && getComputedStyle(el).opacity === "0";
 
 export const isTransparentColor = (color: string): boolean => /^rgba\(.*, 0\)$|^transparent$|\/ 0\)$/.test(color);

@@ -16,7 +16,7 @@ import { revealAnchored } from "./reveal.ts";
 import { isControl, roleOf } from "../aria/roles.ts";
 import { countRows, isPartlyDrawn } from "../snapshot/rows.ts";
 import { checkedState, controlFor, isCheckable, isDisabled, isInert, labelled } from "../aria/states.ts";
-import { surfaceOf } from "../widgets/face.ts";
+import { hasPointerCursor, outermost, surfaceOf } from "../widgets/face.ts";
 import { hasArea, hasPlace, isRendered, isScrollingPane, isTransparent, isVisible, modal, overlap, viewport } from "../dom/visibility.ts";
 
 export interface AimRequest extends Target, Arming {
@@ -57,10 +57,16 @@ function boxAround(input: Element): Element | undefined {
   return isAlone && box(holder).height <= 64 && box(holder).width <= 128 ? holder : undefined;
 }
 
+/** A drawn switch may hold its caption too, and then shows by the cursor which part takes the click. */
+function knobOf(el: Element): Element[] {
+  const parts = isCheckable(el) && !hasPointerCursor(el) ? outermost(el, (part) => hasPointerCursor(part) && hasPlace(part)) : [];
+  return parts.length === 1 && !isControl(parts[0]!) ? parts : [];
+}
+
 /** The element, what is drawn for a control that pages restyle, or the picture of a map's area: all that a press may go to. */
 function surfaces(el: Element): Element[] {
   if (el instanceof HTMLAreaElement) return picturesOf(el);
-  if (!isStyledInput(el) && !(el instanceof HTMLButtonElement && isCheckable(el))) return [...new Set([el, surfaceOf(el)])];
+  if (!isStyledInput(el) && !(el instanceof HTMLButtonElement && isCheckable(el))) return [...new Set([...knobOf(el), el, surfaceOf(el)])];
   const labels = labelsOf(el);
   const drawn = labels.some(hasPlace) ? undefined : boxAround(el);
   return drawn ? [el, drawn] : [el, ...labels];

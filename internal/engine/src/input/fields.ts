@@ -38,6 +38,8 @@ export interface Field {
   endsByKey?: boolean;
   /** The values that a list holds beside the text of this field. */
   chips?: string[];
+  /** It is the field of a list. */
+  chooses?: boolean;
 }
 
 /** Refuses a control that a person could not get at. A floating label or an icon over it is no obstacle. */
@@ -165,6 +167,7 @@ function prepareField(el: HTMLInputElement | HTMLTextAreaElement, isLocked: bool
   if (isReadOnly(el)) throw notActionable(el, "readonly");
   const field: Field = { id: idOf(el), mode: "insert", type: el.type, value: el.value, secret: isSecret(el), takenOnLeaving };
   field.chips = chipsBeside(el);
+  field.chooses = isChooser(el);
   arm(el, "keys", (hit) => contains(el, hit), request);
   if (el.type === "range") field.endsByKey = !hasPlace(el) || Number(getComputedStyle(el).opacity) < 0.1;
   if (el instanceof HTMLInputElement && pickedTypes.test(el.type))
@@ -192,11 +195,11 @@ export function adviceFor(el: Element): string {
 }
 
 /** The field that the page has put in place of one that it removed. */
-export function rebuilt(old: Element, target: Target): Element | undefined {
+export function rebuilt(old: Element, target: Target, fits: (el: Element) => boolean = takesText): Element | undefined {
   const same = (el: Element): boolean =>
     ["id", "name", "aria-label", "placeholder"].some((name) => attr(old, name) && attr(old, name) === attr(el, name));
   const again = target.steps.some((step) => step.kind === "ref") ? [] : all(target);
-  return [...again, ...select(document, "input, textarea, [contenteditable]").filter(same)].find((el) => takesText(el) && hasPlace(el));
+  return [...again, ...select(document, "input, textarea, select, [contenteditable]").filter(same)].find((el) => fits(el) && hasPlace(el));
 }
 
 /** Focuses an element with the caret at its end, for keys that follow. */

@@ -5,7 +5,7 @@ import { Problem } from "../problem.ts";
 import { reveal } from "./reveal.ts";
 import { isControl } from "../aria/roles.ts";
 import { labelled } from "../aria/states.ts";
-import { type Area, hasArea, modal, overlap, paintedBox, viewport } from "../dom/visibility.ts";
+import { type Area, escapes, hasArea, modal, overlap, paintedBox, viewport } from "../dom/visibility.ts";
 
 export type Point = [x: number, y: number];
 
@@ -41,8 +41,11 @@ const spots: Point[] = [
 // The part of the viewport that the element's scrolling panes leave to it.
 function exposedArea(el: Element): Area {
   let area = viewport();
+  let { position } = getComputedStyle(el);
   for (let up = parent(el); up && up !== document.body; up = parent(up)) {
     const style = getComputedStyle(up);
+    if (escapes(position, style)) continue;
+    position = style.position;
     const kept = style.overflow === "visible" || style.display === "inline" ? area : overlap(area, box(up));
     if (hasArea(overlap(kept, box(el)))) area = kept;
   }

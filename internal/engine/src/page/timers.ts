@@ -10,8 +10,8 @@ export interface Rest {
 }
 
 interface Watch {
-  /** Resolves when the timers that a press has set have run. */
-  hold(): Promise<void>;
+  /** Resolves when the timers that a press has set have run, but for longer ones. */
+  hold(longest: number): Promise<void>;
   /** Stops noting new timers, and resolves when the short ones among the noted, and those they set, have run. */
   settle(budget: number): Promise<Rest>;
   /** Puts the page's functions back. */
@@ -31,7 +31,6 @@ interface Timer {
 const key = Symbol.for("drover.timers");
 const slot = window as unknown as Record<symbol, Watch | undefined>;
 const longestAwaited = 500;
-const longestHold = 1000;
 // A later timer is no debounce, but a timeout or the end of a notice.
 const longestNoted = 3000;
 // A loop of timers or frames is followed this far, or it would use up the budget every time.
@@ -58,7 +57,7 @@ export function watch(knownTickers: string[] | null): void {
   slot[key]?.end();
   // On a stopped clock no timer will run, so there is none to wait for.
   if ((Reflect.get(window, Symbol.for("drover.clock")) as { stopped(): boolean } | undefined)?.stopped()) return;
-  const native = { setTimeout, clearTimeout, requestAnimationFrame, cancelAnimationFrame };
+  const native = { setTimeout, clearTimeout, setInterval, clearInterval, requestAnimationFrame, cancelAnimationFrame };
   const tickers = new Set(knownTickers);
   const pending = new Map<string, Timer>();
   let noting = true;
@@ -85,17 +84,19 @@ export function watch(knownTickers: string[] | null): void {
     if (!cause && tickers.has(signature)) return undefined;
     return { delay, signature, cause, generation, awaited: delay <= longestAwaited && performance.now() + delay <= deadline };
   };
-  const noted = (kind: string, schedule: (...args: never[]) => number) =>
+  const noted = (kind: string, schedule: (...args: never[]) => number, repeats = false) =>
     function (callback: () => void, ...rest: unknown[]): number {
       const timer = describe(callback, kind === "timer" ? Number(rest[0]) || 0 : 16);
-      if (!timer) return Reflect.apply(schedule, window, [callback, ...rest]) as number;
+      // An interval is followed only as an animation that the input began, which ends by clearing it.
+      const isFollowed = timer && (!repeats || (timer.cause && timer.delay < quickestTicker));
+      if (!isFollowed) return Reflect.apply(schedule, window, [callback, ...rest]) as number;
       const run = (...args: unknown[]): void => {
         running = timer;
         native.setTimeout.call(window, () => (running = undefined));
         try {
           Reflect.apply(callback, window, args);
         } finally {
-          done(kind + id);
+          if (!repeats) done(kind + id);
         }
       };
       const id = Reflect.apply(schedule, window, [run, ...rest]) as number;
@@ -110,6 +111,8 @@ export function watch(knownTickers: string[] | null): void {
   const patched = {
     setTimeout: noted("timer", native.setTimeout),
     clearTimeout: cancelled("timer", native.clearTimeout),
+    setInterval: noted("timer", native.setInterval, true),
+    clearInterval: cancelled("timer", native.clearInterval),
     requestAnimationFrame: noted("frame", native.requestAnimationFrame),
     cancelAnimationFrame: cancelled("frame", native.cancelAnimationFrame),
   };
@@ -129,8 +132,8 @@ export function watch(knownTickers: string[] | null): void {
     for (const name of names) if (window[name] === patched[name]) Reflect.set(window, name, native[name]);
     delete slot[key];
   };
-  const hold = (): Promise<void> =>
-    untilNone(({ cause, delay, generation }) => generation === 1 && delay <= longestHold && /^(pointer|mouse)down$/.test(cause?.type ?? ""), longestHold);
+  const hold = (longest: number): Promise<void> =>
+    untilNone(({ cause, delay, generation }) => generation === 1 && delay <= longest && /^(pointer|mouse)down$/.test(cause?.type ?? ""), longest);
   const settle = async (budget: number): Promise<Rest> => {
     noting = false;
     deadline = performance.now() + budget;
@@ -144,6 +147,6 @@ export function watch(knownTickers: string[] | null): void {
   Object.defineProperty(window, key, { value: { hold, settle, end }, configurable: true });
 }
 
-export const hold = (): Promise<void> | undefined => slot[key]?.hold();
+export const hold = (longest: number): Promise<void> | undefined => slot[key]?.hold(longest);
 export const settle = (budget: number): Promise<Rest> | null => slot[key]?.settle(budget) ?? null;
 export const end = (): void => slot[key]?.end();

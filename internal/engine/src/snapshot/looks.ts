@@ -3,7 +3,8 @@ import { isStable } from "./describe.ts";
 import { attr, box, childCount, matches, parent, referenced, select } from "../dom/dom.ts";
 import { isSecretName } from "../secrets/secrets.ts";
 import { clean, renderedText } from "../dom/text.ts";
-import { isTransparentColor } from "../dom/visibility.ts";
+import { generatedText } from "../dom/pseudo.ts";
+import { isTransparentColor, isVisible } from "../dom/visibility.ts";
 
 // Classes that tell of a state or of layout say nothing about what an element is for.
 const layoutClass = /^(cursor|inline|flex|grid|items|justify|rounded|transition|absolute|relative|bg|text|border|[mp][xytblr]?|[wh])(-|$)/;
@@ -23,25 +24,40 @@ const isSmall = (el: Element): boolean => box(el).height <= 200;
 const fileName = (address: string): string | undefined =>
   address.startsWith("data:") || address.startsWith("blob:") ? undefined : /([\w-]{1,40})(\.\w+)?(\?.*)?$/.exec(address.slice(-200))?.[1];
 
-function pictureInStyle(el: Element): string | undefined {
+function addressInStyle(el: Element): string {
   const style = getComputedStyle(el);
-  return fileName(/url\("([^"]*)"\)/.exec(style.backgroundImage + style.maskImage)?.[1] ?? "");
+  return /url\("([^"]*)"\)/.exec(style.backgroundImage + style.maskImage)?.[1] ?? "";
 }
+
+const pictureInStyle = (el: Element): string | undefined => fileName(addressInStyle(el));
 
 // An icon set's classes are its prefix and the icon's name. Those that follow it only size or style the icon.
 const iconClass =
   /^(?:[\w-]*icons?|fa|bi|mdi|lucide|ti|ri|ph|pi)-+(?!(?:fw|xs|sm|lg|\dx|solid|regular|light|brands|spin|only|button|wrapper)$)(.+)/;
 
-function iconOf(el: Element): string | undefined {
-  const icon = matches(el, "svg,img,image,i") ? el : select(el, "svg,img,image,i,[class*=icon],[class]:empty")[0];
-  if (!icon) return pictureInStyle(el) ?? (childCount(el) === 1 ? pictureInStyle(select(el, "*")[0]!) : undefined);
+function nameInMarkup(icon: Element): string | undefined {
   const source =
     attr(icon, "data-icon") ?? attr(icon, "data-testid") ?? attr(select(icon, "use")[0] ?? icon, "href") ?? attr(icon, "src") ?? "";
   const named = classesOf(icon)
     .map((name) => iconClass.exec(name)?.[1])
     .findLast(Boolean);
+  return fileName(source) ?? named;
+}
+
+function iconOf(el: Element): string | undefined {
+  const icon = matches(el, "svg,img,image,i") ? el : select(el, "svg,img,image,i,[class*=icon],[class]:empty")[0];
+  if (!icon) return pictureInStyle(el) ?? (childCount(el) === 1 ? pictureInStyle(select(el, "*")[0]!) : undefined);
   const inner = icon === el || matches(icon, "svg") ? undefined : iconOf(icon);
-  return fileName(source) ?? named ?? inner ?? pictureInStyle(icon) ?? classesOf(icon).findLast((name) => !isIncidental(name));
+  return nameInMarkup(icon) ?? inner ?? pictureInStyle(icon) ?? classesOf(icon).findLast((name) => !isIncidental(name));
+}
+
+/** The name of the one icon that an element shows in place of words. One on a button is no part of what it says. */
+export function loneIcon(el: Element): string | undefined {
+  const draws = (icon: Element): boolean =>
+    matches(icon, "svg") || addressInStyle(icon) !== "" || generatedText(icon, "::before").trim() !== "";
+  const icons = select(el, "svg,[class]:empty:not(svg *)").filter((icon) => isVisible(icon) && draws(icon));
+  const [icon] = icons;
+  return icon && icons.length === 1 && !select(el, "a,button,[role=button]").length ? (nameInMarkup(icon) ?? pictureInStyle(icon) ?? "icon") : undefined;
 }
 
 /** A field's name, or the icon of anything else; "" when there is none. */

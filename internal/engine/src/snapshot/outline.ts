@@ -155,7 +155,7 @@ class Walk {
     if (name === "label") return void this.addLabel(el as HTMLLabelElement, at, inner);
     // Some toolkits give the role of the menu to the button that opens it.
     const opener = role === "menu" && acting === "clickable" && hasAttr(el, "tabindex");
-    const grouping = containers.has(role) && name !== "select" && name !== "details" && !opener;
+    const grouping = containers.has(role) && name !== "select" && name !== "input" && name !== "details" && !opener;
     // A heading inside a control is in that control's name.
     if (role === "heading" && !all && at.owner && namedByContent.has(at.owner.role)) return undefined;
     const isNode =

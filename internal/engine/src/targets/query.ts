@@ -108,7 +108,20 @@ function byLabel(scope: Scope, wanted: string, css: string): Element[] {
   return (exact.length ? exact : all.filter(({ labels }) => labels.some((label) => withoutMarks(label) === wanted))).map(({ el }) => el);
 }
 
-/** A form field by its label, else by its accessible name, else by its name attribute, else by a label that only stands before it. */
+/** What a person may take for a field's caption, the likeliest first. */
+const captions: ((field: Element) => Element | null | undefined)[] = [
+  (field) => labelsOf(field)[0],
+  looseLabel,
+  // A form that is laid out as a table often has its captions in the column before its fields.
+  (field) => {
+    const cell = within(field, "td")?.previousElementSibling;
+    return cell && !select(cell, fields).length ? cell : null;
+  },
+  (field) => (matches(field, "[type=checkbox]") && !labelTexts(field).length ? field.nextElementSibling : null),
+  (field) => (labelTexts(field).length ? null : within(field, "fieldset")?.querySelector(":scope > legend")),
+];
+
+/** A form field by its label, else by its accessible name, else by its name attribute, else by a caption that is not tied to it. */
 function byField(scope: Scope, wanted: string): Element[] {
   const takesValue = (el: Element): boolean => {
     const role = roleOf(el);
@@ -116,12 +129,14 @@ function byField(scope: Scope, wanted: string): Element[] {
     return controlRoles.has(role) && !/^(button|link|tab|menuitem|option)$/.test(role);
   };
   const css = orInternals(`${fields},fieldset,[role]`);
+  // A caption may also hold a link or a button for help.
+  const reads = (caption: Element | null | undefined): boolean =>
+    !!caption && [undefined, isControl].some((skip) => withoutMarks(clean(renderedText(caption, { limit: 200, skip }))) === wanted);
   const searches = [
     (): Element[] => byLabel(scope, wanted, css),
     (): Element[] => selectDeep(scope, css).filter((el) => takesValue(el) && isNamed(el, withoutMarks(wanted), (name, whole) => withoutMarks(name) === whole)),
     (): Element[] => selectDeep(scope, css).filter((el) => attr(el, "name") === wanted),
-    (): Element[] => selectDeep(scope, css).filter((el) => withoutMarks(clean(looseLabel(el)?.textContent ?? "")) === wanted),
-    (): Element[] => selectDeep(scope, css).filter((el) => withoutMarks(wordsOfCellBefore(el)) === wanted),
+    ...captions.map((captionOf) => (): Element[] => selectDeep(scope, css).filter((el) => takesValue(el) && reads(captionOf(el)))),
   ];
   let hidden: Element[] = [];
   for (const search of searches) {
@@ -130,12 +145,6 @@ function byField(scope: Scope, wanted: string): Element[] {
     if (!hidden.length) hidden = found;
   }
   return hidden;
-}
-
-/** A form that is laid out as a table often has its captions in the column before its fields, and no labels. */
-function wordsOfCellBefore(field: Element): string {
-  const caption = within(field, "td")?.previousElementSibling;
-  return caption && !select(caption, fields).length ? clean(renderedText(caption, { limit: 200 })) : "";
 }
 
 function readsAs(el: Element, test: (text: string) => boolean, limit: number): boolean {

@@ -1,6 +1,7 @@
 // Finds the control that a target means. The target may be its label, its box, its host element or its hidden input.
 import { attr, box, childCount, closest, contains, matches, eachChild, isElement, nodeType, parent, rootOf, select, textContent, within } from "../dom/dom.ts";
 import { labelsOf } from "../aria/labels.ts";
+import { labelTexts } from "../aria/names.ts";
 import { all, allEndingIn, only, type Target, withoutMarks } from "../targets/query.ts";
 import { isControl, isEditingHost, roleOf } from "../aria/roles.ts";
 import { controlFor, isCheckable, isTextField } from "../aria/states.ts";
@@ -41,9 +42,9 @@ const shows = (el: Element): boolean =>
 
 /** A field that only carries a widget's value to its form. */
 export const isCarrier = (el: Element): boolean =>
-  el instanceof HTMLInputElement &&
-  /^(hidden|text)$/.test(el.type) &&
-  roleOf(el) !== "combobox" &&
+  (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) &&
+  /^(hidden|text|textarea)$/.test(el.type) &&
+  (roleOf(el) !== "combobox" || el.type === "textarea") &&
   (el.type === "hidden" || attr(el, "aria-hidden") === "true" || (el.tabIndex < 0 && !hasPlace(el)));
 
 function soleIn(wrapper: Element, fits: Test): Element | null {
@@ -119,6 +120,18 @@ function seenWords(label: Element): string {
   return words;
 }
 
+/** What plain words are the caption of: they begin a small block, and all of its fields follow them in one piece. */
+function headedBy(words: Element): Element[] {
+  const isLone = childCount(parent(words)!) === 1;
+  const [caption, next] = [isLone ? parent(words)! : words, following(words)];
+  const isPlain = !within(words, "a, button, h1, h2, h3, th, td, li, [role=columnheader], [role=gridcell], [role=option]");
+  if (!isPlain || !next || caption.previousElementSibling?.textContent.trim()) return [];
+  const fieldsIn = (el: Element): Element[] => select(el, "input:not([type=hidden]), select, textarea");
+  const body = [next, next.nextElementSibling].find((el) => el && (isAnyControl(el) || fieldsIn(el).length));
+  const fields = body ? fieldsIn(parent(caption)!) : [];
+  return body && fields.every((field) => contains(body, field) && (isRadio(field) || !labelTexts(field).length)) ? [body] : [];
+}
+
 /** The labelled things that are no form controls of HTML or ARIA, such as a group of segments or a button that opens a list. */
 function byCaption(target: Target): Element[] {
   const step = target.steps.at(-1);
@@ -129,6 +142,7 @@ function byCaption(target: Target): Element[] {
     textContent(label).includes(step.value.split(" ")[0]!) && withoutMarks(clean(seenWords(label))) === clean(step.value);
   const labels = named.length ? [] : allEndingIn(target, { kind: "css", value: "label, legend" }).filter((label) => says(label) && hasPlace(label));
   const captioned = labels.flatMap((label) => (label instanceof HTMLLabelElement ? namedBy(label) : parent(label)) ?? []);
+  if (step.kind === "field" && !named.length && !labels.length) captioned.push(...allEndingIn(target, { ...step, kind: "text" }).flatMap(headedBy));
   return [
     ...named,
     ...captioned.filter((el) => isRadioSet(el) || (controlOf(el, isAnyControl) ?? controlOf(el, isFillable) ?? controlOf(el, mayOpenList))),

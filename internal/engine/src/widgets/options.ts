@@ -1,6 +1,6 @@
 // The options that a list shows, and which of them a value means.
 import { brief } from "../snapshot/describe.ts";
-import { attr, box, closest, contains, matches, parent, parentNode, select, textContent } from "../dom/dom.ts";
+import { attr, box, childElements, closest, contains, matches, parent, parentNode, select, textContent, within } from "../dom/dom.ts";
 import { nameOf } from "../aria/names.ts";
 import { notActionable } from "../input/points.ts";
 import { Problem } from "../problem.ts";
@@ -37,6 +37,12 @@ export function labelOf(option: Element): string {
 
 /** Whether an option says that it is chosen, or undefined if it says nothing. */
 export function markOf(option: Element): boolean | undefined {
+  // A list that is drawn around a native one may mark the option that the pointer is on. The native one knows.
+  const around = attr(option, "role") === "option" ? within(option, "[role=combobox]") : null;
+  const native = around && select(around, "select[multiple]")[0];
+  if (native instanceof HTMLSelectElement) {
+    return [...native.selectedOptions].some((one) => one.value === optionValue(option) || labelOf(one) === labelOf(option));
+  }
   const checkbox = select(option, "input[type=checkbox]")[0];
   const state =
     checkedState(option) ?? attr(option, "aria-selected") ?? attr(option, "aria-pressed") ?? (checkbox && checkedState(checkbox));
@@ -139,7 +145,10 @@ function plainEntries(popup: Element): Element[] {
     hasPointerCursor(el) || getComputedStyle(el).cursor === "not-allowed" || matches(el, "button, [role=button]");
   const isEntry = (el: Element): boolean =>
     looksClickable(el) && !matches(el, "input, ul, ol, [role=listbox], [role=menu]") && box(el).height < 120 && !holdsRows(el);
-  return drawn(outermost(popup, isEntry)).filter((el) => !matches(el, "a[href]:not([href^='javascript:'])") && labelOf(el) !== "");
+  const entries = outermost(popup, isEntry);
+  // Some give the cursor only to the entry that the pointer is on.
+  const isLike = (el: Element): boolean => el === entries[0] || (el.classList.length > 0 && el.classList[0] === entries[0]!.classList[0]);
+  return drawn(entries.length === 1 ? childElements(parent(entries[0]!)!).filter(isLike) : entries).filter((el) => !matches(el, "a[href]:not([href^='javascript:'])") && labelOf(el) !== "");
 }
 
 // A pointer cursor is inherited, so a short list may have it too.

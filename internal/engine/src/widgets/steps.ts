@@ -10,12 +10,10 @@ import { isEditingHost, roleOf } from "../aria/roles.ts";
 import { isSecret } from "../secrets/secrets.ts";
 import { isCheckable, isReadOnly, isTextField } from "../aria/states.ts";
 import { hasPlace } from "../dom/visibility.ts";
-import { chipsBeside } from "./chosen.ts";
 import { comboboxOf, controlOf, controlsAt, isAnyControl, isChooser, isFillable, isRadio, isRadioSet, mayOpenList, onlyControl, takesText } from "./control.ts";
-import { hasPointerCursor, outermost, piecesOf } from "./face.ts";
+import { hasPointerCursor, outermost } from "./face.ts";
 import { isSegment } from "./parts.ts";
 import { popupOf } from "./popup.ts";
-import { shownValue } from "./value.ts";
 
 /** The file input of the label or name that a form's field was asked for by. */
 function fileField(target: Target): Element | undefined {
@@ -53,7 +51,7 @@ export function fieldKind(target: Target): Kind {
   if (!isChooser(el) && isTextField(el) && isReadOnly(el) && hasPointerCursor(el)) return { id: idOf(el), kind: "date" };
   if (!isChooser(el) && (controlOf(el, isFillable) || !controlOf(el, mayOpenList))) return { id: idOf(el), kind: "fill" };
   // A search field may say that it has a popup, and takes any text.
-  if (takesText(el) && !isReadOnly(el) && roleOf(el) !== "combobox" && attr(el, "aria-haspopup") !== "listbox")
+  if (takesText(el) && !isReadOnly(el) && !/^(combobox|listbox)$/.test(roleOf(el)) && attr(el, "aria-haspopup") !== "listbox")
     return { id: idOf(el), kind: "fill" };
   const single =
     el instanceof HTMLSelectElement ? !el.multiple : /^(radiogroup|group)$/.test(roleOf(el)) && !el.querySelector("[aria-pressed]");
@@ -115,24 +113,6 @@ export function clickBeside(request: Arming & { id: number }): void {
   for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
     beside.dispatchEvent(new PointerEvent(type, { bubbles: true, cancelable: true, composed: true, pointerType: "mouse", view: window }));
   }
-}
-
-/** What a control holds now, and the words around it, where a field for tags puts what it took. */
-export function held({ id }: { id: number }): { value: string; around: string; gone: boolean; invalid?: boolean; chips?: string[] } {
-  const el = recall(id);
-  if (!el?.isConnected) return { value: "", around: "", gone: true };
-  const value = isTextField(el) ? el.value : shownValue(el);
-  return {
-    value,
-    around: value
-      ? ""
-      : piecesOf(el)
-          .map(({ text }) => text)
-          .join(" "),
-    gone: false,
-    chips: value ? chipsBeside(el) : [],
-    invalid: value !== "" && matches(el, "[aria-invalid=true], :out-of-range"),
-  };
 }
 
 /** The element whose text a target means: a code editor, a field, an editable region, or else the element itself. */

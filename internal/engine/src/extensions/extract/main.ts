@@ -27,7 +27,8 @@ interface Plan {
 function planFor({ el, items, item, count }: Candidate, inFull: boolean): Plan {
   if (items) return inFull ? { target: selectorFor(items, item), fields: inferFields(items), count } : { target: selectorFor([el]), count };
   const [target, row] = [selectorFor([el]), bodyRows(el)[0]?.pieces[0]];
-  const rows = row && matches(row, "tr") ? `${target} > tbody > tr:has(> td)` : `${target} [role=row]:not(:has([role=columnheader]))`;
+  const inBody = matches(el, "table") ? "> tbody > tr:has(> td)" : "table:not([aria-hidden=true]) > tbody > tr:has(> td)";
+  const rows = `${target} ${row && matches(row, "tr") ? inBody : "[role=row]:not(:has([role=columnheader]))"}`;
   return { target, count, rows, numbered: !!row && matches(row, ":has([aria-colindex])") };
 }
 
@@ -212,13 +213,16 @@ function extractRestore(): void {
 }
 
 /** The state of the control that turns the page. Of two that do the same, at the top and the foot, the first will do. */
-function extractNext(request: Target): { state: "gone" | "off" | "on"; nth?: number } {
+function extractNext(request: Target & { wasLink: boolean }): { state: "gone" | "off" | "on"; nth?: number; isLink?: boolean } {
   const found = engine.all(request);
   const shown = found.filter(engine.isVisible);
   const control = (el: Element): Element => el.closest("a,button,[role=button]") ?? el;
-  if (!shown.length || shown.every((el) => isOff(control(el)))) return { state: found.length ? "off" : "gone" };
+  const isLink = shown.some((el) => el.closest("a[href]"));
+  // On its last page, many a pager leaves the link's words as plain text.
+  const isPlain = (el: Element): boolean => request.wasLink && !isLink && !engine.isControl(el);
+  if (!shown.length || shown.map(control).every((el) => isOff(el) || isPlain(el))) return { state: found.length ? "off" : "gone" };
   const isTwin = shown.length > 1 && new Set(shown.map((el) => `${attr(control(el), "href")} ${engine.nameOf(control(el))}`)).size === 1;
-  return { state: "on", nth: isTwin ? found.indexOf(shown[0]!) : undefined };
+  return { state: "on", isLink, nth: isTwin ? found.indexOf(shown[0]!) : undefined };
 }
 
 export const extension: Extension = (kit) => {

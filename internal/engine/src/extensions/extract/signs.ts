@@ -1,6 +1,7 @@
 // What the page around a list says of there being more.
 import { attr, closest, contains, matches, parent, select, tag, within } from "../../dom/dom.ts";
 import { engine, isLike, isShown } from "./source.ts";
+import { bodyRows, hasHeader, tables } from "./table.ts";
 import { saysLoading } from "./virtual.ts";
 
 /** The list's surroundings, the nearest first. */
@@ -53,6 +54,12 @@ function asNextNumber(control: Element): string | undefined {
 const pagerControls = "a,button,input[type=submit],input[type=button],input[type=image],[role=button],[role=link]";
 const byName = (control: Element): string => `role=${engine.roleOf(control) || "link"}[name=${engine.nameOf(control)}]`;
 
+/** Whether a control stands with another table of records, apart from the list. */
+function isNearerToAnother(control: Element, list: Element): boolean {
+  const own = closest(control, (up) => !parent(up) || contains(parent(up)!, list))!;
+  return [own, ...engine.selectDeep(own, tables)].some((el) => matches(el, tables) && hasHeader(el) && bodyRows(el).length > 1);
+}
+
 /** A target for a control near the list that would bring more of it. */
 export function pagerOf(first: Element, last: Element): { pager?: string; numbered?: boolean } {
   const list = closest(parent(first), (up) => contains(up, last)) ?? first;
@@ -61,7 +68,7 @@ export function pagerOf(first: Element, last: Element): { pager?: string; number
   const controls = engine.selectDeep(outermost, pagerControls);
   const mayTurn = (el: Element): boolean =>
     /next|more|older|[›»>→]/i.test([el.textContent, ...["aria-label", "title", "rel", "value", "alt"].map((name) => attr(el, name))].join(" "));
-  const isUsable = (el: Element): boolean => !inRecord(el) && isShown(el) && !isOff(el);
+  const isUsable = (el: Element): boolean => !inRecord(el) && isShown(el) && !isOff(el) && !isNearerToAnother(el, list);
   const pager = controls.findLast((el) => mayTurn(el) && isUsable(el) && turnsPage(el));
   if (pager) return { pager: byName(pager) };
   const next = controls.filter((el) => pageNumber(el) > 1 && isUsable(el)).map(asNextNumber).find(Boolean);

@@ -59,8 +59,10 @@ function isHeader({ pieces }: Row): boolean {
 function allRows(table: Element): Row[] {
   const rows: Row[] = [];
   const byIndex = new Map<number, Row>();
+  const ghosts = [table, ...select(table, "[aria-hidden=true]:has(tr,[role=row])")].filter(engine.isGhost);
   for (const el of engine.selectDeep(table, rowSelector)) {
-    if (tableOf(el) !== table || !isShown(el)) continue;
+    const isOwn = tableOf(el) === table || within(parent(el), tables) === table;
+    if (!isOwn || !isShown(el) || ghosts.some((ghost) => ghost.contains(el))) continue;
     // Rows that only keep room or measure columns.
     if (!hasContent(el) && (attr(el, "aria-hidden") === "true" || (!rowIndex(el) && (cellsOf(el).length < 2 || !box(el).height)))) continue;
     const index = rowIndex(el);
@@ -130,15 +132,18 @@ function headingOf(cells: Element[]): string | null {
 
 export function tableSource(table: Element): Source {
   const headings: (string | null)[] = [];
+  // An icon is data, such as a tick, only under a heading.
+  const iconIn = (cell: Element, column: number): string =>
+    (cell.childElementCount > 0 && (headings.length ? headings : source.headings!())[column] && engine.loneIcon(cell)) || "";
   const read = (rows: Row[]): Values[] =>
-    layOut(rows).map((slots) => Array.from(slots, (cell) => cell && (isShown(cell) ? textOf(cell) : "")));
+    layOut(rows).map((slots) => Array.from(slots, (cell, column) => cell && (isShown(cell) ? textOf(cell) || iconIn(cell, column) : "")));
   const body = (): Row[] => {
     const { body: rows, head } = sectionsOf(table);
     // One cell across an empty table says that it is empty.
     const lone = rows.length === 1 && head.length ? rows[0]!.pieces.flatMap(cellsOf) : [];
     return lone.length === 1 && span(lone[0]!, "col") > 1 ? [] : rows;
   };
-  return {
+  const source: Source = {
     rows: body,
     read,
     headings() {
@@ -156,6 +161,7 @@ export function tableSource(table: Element): Source {
     footer: () => read(sectionsOf(table).foot),
     declared: () => declaredRows(table),
   };
+  return source;
 }
 
 /** aria-rowcount is meant to count headers and footers, and some pages leave those out. */

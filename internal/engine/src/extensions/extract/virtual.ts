@@ -28,6 +28,8 @@ export interface Progress {
 const slice = 300;
 // How long a list that corrects rows after drawing them is given for that.
 const lateness = 120;
+// How long a list may leave a scroll unanswered.
+const patience = 1000;
 
 export const saysLoading = (value: string | null | undefined): boolean =>
   /^(loading|please wait)\b.{0,30}(\.\.\.|…)$|^(\.\.\.|…)$/i.test(value ?? "");
@@ -66,6 +68,7 @@ export class Walker {
   readonly #ticking = new Set<number>();
   /** A list whose rows differ in height measures them in the next frame, and misplaces the rest if it is scrolled before. */
   #needsFrames = false;
+  #stuck: { anchor: Placed; since: number } | undefined;
 
   constructor(source: Source, pane: Pane) {
     this.#source = source;
@@ -175,7 +178,7 @@ export class Walker {
     const anchor = this.#anchor!;
     const isLast = start === rows.length;
     if (isLast && bottom - anchor.bottom < Math.min(heightOf(anchor) / 2, 8)) return "done";
-    if (this.#scrollOn()) return "rows";
+    if (this.#scrollOn() || this.#jog(anchor)) return "rows";
     return isLast && bottom <= this.pane.at + this.pane.size + 1 ? (this.#doubts("end") ? "end" : "done") : "rows";
   }
 
@@ -232,6 +235,14 @@ export class Walker {
     const [least] = rows.map((row) => this.#differences(row, this.#anchor!)).toSorted((a, b) => a.length - b.length);
     for (const column of [-1, ...least!]) this.#ticking.add(column);
     return "ticking";
+  }
+
+  /** A list that was busy may have missed the scroll. It gets one more, from a screenful back. */
+  #jog(anchor: Placed): boolean {
+    if (this.#stuck?.anchor !== anchor) this.#stuck = { anchor, since: performance.now() };
+    if (performance.now() - this.#stuck.since < patience) return false;
+    this.#stuck.since = Infinity;
+    return this.pane.scrollTo(this.pane.at - this.pane.size);
   }
 
   #scrollOn(): boolean {

@@ -45,7 +45,7 @@ class Converter {
     this.#kit.checkDepth(depth);
     if (undrawn.test(tag(el)) || el === globalThis.__droverOverlayHost) return null;
     const style = getComputedStyle(el);
-    return style.display === "none" ? null : style;
+    return style.display === "none" || (tag(el) === "table" && this.#kit.isGhost(el)) ? null : style;
   }
 
   /** Visits the children that are drawn. A closed details element is read all the same: its content is a click away. */
