@@ -28,8 +28,6 @@ export interface Progress {
 const slice = 300;
 // How long a list that corrects rows after drawing them is given for that.
 const lateness = 120;
-// How long a list may leave a scroll unanswered.
-const patience = 1000;
 
 export const saysLoading = (value: string | null | undefined): boolean =>
   /^(loading|please wait)\b.{0,30}(\.\.\.|…)$|^(\.\.\.|…)$/i.test(value ?? "");
@@ -68,7 +66,8 @@ export class Walker {
   readonly #ticking = new Set<number>();
   /** A list whose rows differ in height measures them in the next frame, and misplaces the rest if it is scrolled before. */
   #needsFrames = false;
-  #stuck: { anchor: Placed; since: number } | undefined;
+  /** The most that the pane has been long. It is -Infinity once the end has been visited again. */
+  #longest = 0;
 
   constructor(source: Source, pane: Pane) {
     this.#source = source;
@@ -169,6 +168,7 @@ export class Walker {
       this.pane = pane;
       return "rows";
     }
+    if (this.#longest >= 0) this.#longest = Math.max(this.#longest, this.pane.length);
     const [top, bottom] = roomOf(rows, this.pane, true);
     const start = this.#anchor ? this.#afterAnchor(rows, attempt) : this.#atTop(rows, top);
     if (typeof start === "string") return start;
@@ -177,8 +177,10 @@ export class Walker {
     if (run.length) return this.#take(run, rows[0]!);
     const anchor = this.#anchor!;
     const isLast = start === rows.length;
-    if (isLast && bottom - anchor.bottom < Math.min(heightOf(anchor) / 2, 8)) return "done";
-    if (this.#scrollOn() || this.#jog(anchor)) return "rows";
+    if (isLast && bottom - anchor.bottom < Math.min(heightOf(anchor) / 2, 8)) {
+      return !anchor.index && this.#longest - this.pane.length > heightOf(anchor) / 2 ? this.#returnToEnd() : "done";
+    }
+    if (this.#scrollOn()) return "rows";
     return isLast && bottom <= this.pane.at + this.pane.size + 1 ? (this.#doubts("end") ? "end" : "done") : "rows";
   }
 
@@ -237,12 +239,14 @@ export class Walker {
     return "ticking";
   }
 
-  /** A list that was busy may have missed the scroll. It gets one more, from a screenful back. */
-  #jog(anchor: Placed): boolean {
-    if (this.#stuck?.anchor !== anchor) this.#stuck = { anchor, since: performance.now() };
-    if (performance.now() - this.#stuck.since < patience) return false;
-    this.#stuck.since = Infinity;
-    return this.pane.scrollTo(this.pane.at - this.pane.size);
+  /** A list that guesses its length, and has taken back some of it, may have lost its last row with that. A jump makes it count again. */
+  async #returnToEnd(): Promise<Wait> {
+    this.#longest = -Infinity;
+    for (const place of [this.pane.at - 3 * this.pane.size, Number.MAX_SAFE_INTEGER]) {
+      this.pane.scrollTo(Math.min(place, this.pane.length));
+      await turn(1);
+    }
+    return "rows";
   }
 
   #scrollOn(): boolean {
@@ -306,7 +310,9 @@ export class Walker {
     for (const record of records) record.forEach((value, i) => value && this.#filled.add(i));
     for (const row of now) this.#shown.set(row.pieces[0]!, { text: this.#textOf(row), place: row.index ?? row.top });
     if (this.#anchor && !this.#leadIsFinal) this.#lead = Math.max(0, Math.min(this.pane.at - firstDrawn.bottom, 3 * this.pane.size));
-    [this.#recent, this.#readAt] = [[...this.#recent.slice(-100), ...now.map((row) => this.#kept(row))], this.pane.at];
+    this.#recent = [...this.#recent.slice(-100), ...now.map((row) => this.#kept(row))];
+    // A page that has just been turned may draw its first rows before it scrolls to them.
+    this.#readAt = Math.min(this.pane.at, now.at(-1)!.top);
     this.#needsFrames ||= now.some((row) => Math.abs(heightOf(row) - heightOf(now[0]!)) > 2);
     this.#anchor = this.#recent.at(-1);
     this.#scrollOn();
