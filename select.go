@@ -92,7 +92,7 @@ func (op *operation) verifySelected(wanted, got []string, isSecret bool) error {
 	field := chosenValue(got, isSecret)
 	if !slices.Equal(wanted, got) {
 		return Errorf(NotApplied, "the option was chosen, but the page changed the selection to %s", textfit.Quote(field.Value)).
-			WithHint("take a snapshot to see why")
+			WithHint("take a snapshot to see why; a list of commands goes back by itself once it has run one")
 	}
 	op.outcome.Field = field
 	return nil

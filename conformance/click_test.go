@@ -241,3 +241,27 @@ func TestClickTellsWhatKeptItFromWorking(t *testing.T) {
 	b.has(b.click("#send").Note, `invalid field, "Mail"`)
 	b.has(b.click("#shy").Note, "got no click")
 }
+
+func TestAClickGetsPastTheTooltipThatThePointerHasOpened(t *testing.T) {
+	t.Parallel()
+	b := open(t, clicks+`<button id=first onmouseover="tip.hidden = false" onmouseout="tip.hidden = true">First</button><p><button id=second>Second</button></p>
+		<div id=tip role=tooltip hidden style="position:absolute;inset:35px 0 auto;height:60px;background:tan">Help</div>`)
+	b.click("#first")
+	b.click("#second")
+	b.is("hits", `["first","second"]`)
+}
+
+func TestAClickReachesALayerThatItsClippingAncestorOverlaps(t *testing.T) {
+	t.Parallel()
+	b := open(t, clicks+`<div style="position:absolute;top:100px;width:200px;height:50px;overflow:hidden">
+		<div style="position:fixed;top:72px"><button id=option style=height:30px>Blue</button></div></div>`)
+	b.click("#option")
+	b.is("hits", `["option"]`)
+}
+
+func TestCheckAimsAtTheKnobOfASwitchThatHoldsItsCaption(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<div id=it role=switch aria-checked=false>Alerts <b style=cursor:pointer onclick="it.ariaChecked = true">O</b></div>`)
+	b.ok(b.Find("#it").Check(b.ctx))
+	b.is("it.ariaChecked", `"true"`)
+}

@@ -102,6 +102,59 @@ func TestExtractReadsACellAsItIsSeen(t *testing.T) {
 	b.extracts(b.Extract(b.ctx, drover.ExtractOptions{}), "Title|Replies|Open", "First|2|Yes", "Second|0|false\npublic")
 }
 
+func TestExtractReadsIconsUnderAHeading(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<style>.icon-tick:before{content:"\\2713"}</style><table><tr><th>Name<th>Default<th>Do<th>
+		<tr><td style=font-family:Lexicon>Low<td><div class=inner style=height:9px></div><td><button><i class=icon-tick></i></button><td><i class=icon-tick></i>
+		<tr><td>High<td><span class="icon-only icon-tick"></span><td><td></table>`)
+	if got := drain(b.Extract(b.ctx, drover.ExtractOptions{})); len(got.rows) != 2 || got.rows[0] != "Low|||" || got.rows[1] != "High|tick||" {
+		t.Errorf("got %q", got.rows)
+	}
+}
+
+func TestExtractPassesOverATableThatOnlyMeasures(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<div role=grid><table aria-hidden=true style="position:absolute;opacity:0"><tr><th>Name<tr><td>Widest</table>
+		<table id=seen><tr><th>Name<tr><td>Oak<tr><td>Elm</table></div>
+		<ul style="position:absolute;z-index:999">`+strings.Join(series(50, "<li>A suggestion of many words, #"), "")+`</ul>`)
+	b.extracts(b.Extract(b.ctx, drover.ExtractOptions{}), "Name", "Oak", "Elm")
+	b.extracts(b.Find("#seen").Extract(b.ctx, drover.ExtractOptions{}), "Name", "Oak", "Elm")
+	b.lacks(b.markdown(b.Root(), drover.MarkdownOptions{}), "Widest")
+}
+
+func TestExtractFindsTheLastRowOfAListThatShrinksAsItIsScrolled(t *testing.T) {
+	t.Parallel()
+	// Small steps leave it a row short, and only a jump back has it count again.
+	b := open(t, `<div id=pane style="height:200px;overflow:auto;overflow-anchor:none"><ul id=rows style=margin:0></ul></div><script>let was = 0, total = 60, counted
+		function draw() {
+			const moved = pane.scrollTop - was, from = Math.max(0, (pane.scrollTop / 20 | 0) - 1)
+			if (moved) total = (counted ||= moved < -400) ? 60 : 59
+			const to = Math.min(total, from + 13)
+			was = pane.scrollTop, rows.style.padding = from * 20 + 'px 0 ' + (total - to) * 20 + 'px'
+			rows.innerHTML = Array.from({length: to - from}, (_, i) => '<li style=height:20px>Item ' + (from + i + 1)).join('')
+		}
+		pane.onscroll = draw, draw()</script>`)
+	got := drain(b.Find("#rows").Extract(b.ctx, drover.ExtractOptions{}))
+	if b.ok(got.err); !slices.Equal(got.rows, series(60, "Item #")) {
+		t.Errorf("got %d rows: %+v", len(got.rows), got.ExtractSummary)
+	}
+}
+
+func TestExtractSaysWhenScrollingHasSkippedRows(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<style>ul { margin: 0; padding-bottom: 2000px } div { height: 200px; overflow: auto }</style><div id=pane><ul id=rows></ul></div><script>
+		const draw = from => rows.innerHTML = [1, 2, 3, 4].map(n => '<li>Item ' + (from + n)).join('')
+		pane.onscroll = () => pane.scrollTop && draw(96), draw(0)</script>`)
+	got := drain(b.Find("#rows").Extract(b.ctx, drover.ExtractOptions{Scroll: true}))
+	b.has(got.Stopped, "some may be missing")
+}
+
+func TestExtractEndsWhereTheLinkToTheNextPageIsPlainText(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<table><tr><th>Name<tr><td>Oak<tr><td>Elm</table><a href=/last>Next »</a>`, "/last", `<table><tr><th>Name<tr><td>Fir<tr><td>Ash</table><span>Next »</span>`)
+	b.extracts(b.Extract(b.ctx, drover.ExtractOptions{Next: "text=Next »"}), "Name", "Oak", "Elm", "Fir", "Ash")
+}
+
 func TestExtractLeavesOutAHeaderThatIsRepeatedInPart(t *testing.T) {
 	t.Parallel()
 	b := open(t, `<table><thead><tr><th>Tools<th>id<th>name<tbody><tr><td>Edit<td>1<td>Ant<tr><th><th>id<th>name<tr><th>Edit<th>2<td>name</table>`)
@@ -326,6 +379,7 @@ func TestExtractSeesTheSignsOfFurtherPages(t *testing.T) {
 		`<input type=submit value=" >">`: false, `<p><button class=is-active>1</button><button class=is-active>2</button><button aria-current=page>3</button>`: true,
 		`<p><b>1</b> <a href=?2>2</a>`: false, `<ul><li class=active><a href=?1>1</a><li><a href=?2>2</a></ul>`: false,
 		`<p><a href=?1>1</a> <a href=?2>2</a> <b>3</b>`: true, `<p><a href=?1>1</a> <a aria-current=page href=?2>2</a>`: true,
+		`<table><tr><th>Other<tr><td>A<tr><td>B</table><button>Next</button>`: true,
 		`<p>1-3 of 3`: true, `<button>Next step</button>`: true,
 	} {
 		b.is("document.body.innerHTML = "+strconv.Quote("<header>"+sign+"</header>"+rows)+", 0", "0")

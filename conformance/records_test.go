@@ -66,7 +66,7 @@ func TestARefIsTheRecordThatWasShown(t *testing.T) {
 		{"fields", `<p><input value=$0><button class=it>Drop</button></p>`, "Oak,Elm,Ash", "Elm,Ash", true},
 		{"a menu in the row", `<li><b>$0</b><ul><li><button class=it>Drop</button></li><li><button>Pin</button></li></ul></li>`, "Oak,Elm,Ash", "Elm,Ash", true},
 		{"the columns are reordered", head, "Name,Town,Age", "Town,Name,Age", true},
-		{"a closed section is given to a namesake", `<li><button class=it aria-expanded=false>$0</button><a href=/$1>Open</a><p> $2</p></li>`, "Oak|1|Dry,Elm|2|Wet", "Oak|1|Dry,Elm|9|", true},
+		{"a closed section is given to a namesake", `<li><button class=it aria-expanded=false>$0</button><a href=/$1>Open</a><p> $2</p><p> $3</p></li>`, "Oak|1|Dry|Tall,Elm|2|Wet|Low", "Oak|1|Dry|Tall,Elm|9||", true},
 
 		{"a column is sorted", head, "Name,Town,Age", "Name,Town ▲,Age", false},
 		{"another cell is edited", cells, "Ada|Oslo|1,Bob|Lima|2,Cy|Rome|3", "Ada|Oslo|1,Bob|Kyiv|2,Cy|Rome|3", false},

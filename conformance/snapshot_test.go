@@ -213,6 +213,23 @@ func TestDelta(t *testing.T) {
 	b.has(moved.DocumentChange+moved.Delta, "changed", `heading "There"`)
 }
 
+func TestDeltaWaitsForWhatAHoverOrAnIntervalBrings(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<script>Promise = function () { this.then = () => {} }</script>
+		<a id=menu href=# onmouseover="setTimeout(() => font.hidden = false, 150)">Display</a> <a id=font href=# hidden>Font</a>
+		<p><button onclick="let n = 0, steps = setInterval(() => { if (++n == 8) clearInterval(steps), leaf.hidden = false }, 13)">Tree</button> <a id=leaf href=# hidden>Leaf</a>`)
+	b.snap()
+	b.has(b.delta(func(ctx context.Context) error { return b.Find("#menu").Hover(ctx) }).Delta, `link "Font"`)
+	b.has(b.delta(func(ctx context.Context) error { return b.Find("button").Click(ctx) }).Delta, `link "Leaf"`)
+}
+
+func TestAnOpenMenuIsShownOnAFullScreen(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<select aria-label=Size>`+strings.Join(series(9, "<option>#"), "")+`</select>`+strings.Join(series(120, "<button>B#</button>"), "")+
+		`<ul style="position:absolute;top:0;left:300px;z-index:40"><li><a href=#>Rename</a></ul>`)
+	b.has(b.snap(), `link "Rename"`, `"6" +3 more`)
+}
+
 func TestDeltaReachesBeyondTheBudget(t *testing.T) {
 	t.Parallel()
 	b := open(t, `<button id=it onclick="last.textContent += ' and one more thing'">It</button>`+strings.Repeat(`<p><a href=/x>Link</a>`, 400)+

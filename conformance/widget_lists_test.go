@@ -1,6 +1,7 @@
 package conformance_test
 
 import (
+	"context"
 	"testing"
 
 	"github.com/drover-browser/drover"
@@ -64,6 +65,37 @@ func TestSelectReplacesTheValuesOfAListThatTakesSeveral(t *testing.T) {
 			b.is("held", "[]")
 		})
 	}
+}
+
+func TestSelectGoesByTheNativeListInsideADrawnOne(t *testing.T) {
+	t.Parallel()
+	// Its first option is marked because the keys are on it.
+	b := open(t, layers+`<div id=it class=box role=combobox aria-expanded=false><select id=own multiple hidden></select><span id=chips></span><input>
+		<div id=list role=listbox aria-multiselectable=true hidden></div></div><script>held = ['Oak']
+		function draw() {
+			own.innerHTML = held.map(n => '<option selected>' + n).join('')
+			chips.innerHTML = held.map(n => '<span class=chip>' + n + '<i class=remove data-name="' + n + '">×</i></span>').join('')
+			const offered = trees.filter(n => !held.includes(n))
+			list.innerHTML = options(offered, offered.slice(0, 1))
+		}
+		const opened = is => { list.hidden = !is, it.ariaExpanded = is }
+		it.onclick = ({target}) => { if (target.role == 'option' || target.dataset.name) toggle(target.dataset.name ?? target.textContent), draw(); opened(true) }
+		onkeydown = () => opened(false), draw()</script>`)
+	b.ok(b.Find("#it").Select(b.ctx, "Ash"))
+	b.is("held", `["Ash"]`)
+}
+
+func TestSelectInListsThatBendTheirRoles(t *testing.T) {
+	t.Parallel()
+	b := open(t, layers+`<style>.entry.on { cursor: pointer }</style>
+		<input id=plain readonly value=Elm style=cursor:pointer onclick="show(this, trees.map(n => '<div class=&quot;entry' + (n == value ? ' on' : '') + '&quot;>' + n + '</div>').join(''), n => { value = n, shut() })">
+		<input id=field role=listbox aria-expanded=false aria-label=Wood value=Elm onfocus="show(this, options(trees), n => { value = held = n, shut() })">`)
+	b.ok(b.Find("#plain").Select(b.ctx, "Fir"))
+	b.is("plain.value", `"Fir"`)
+	b.has(b.snap(), `listbox "Wood" value="Elm"`)
+	b.ok(b.form("", "Wood=Oak"))
+	b.is("held", `"Oak"`)
+	b.has(b.recording(func(ctx context.Context) error { return b.Find("#field").Fill(ctx, "Ash") }).Note, "select chooses an option")
 }
 
 func TestSelectInAListOfAnyBuild(t *testing.T) {

@@ -41,11 +41,11 @@ func TestFillingTheFieldOfAListSaysThatItsValuesStay(t *testing.T) {
 
 func TestFormSubmitsNothingThatALaterFieldHasReset(t *testing.T) {
 	t.Parallel()
-	page := clicks + `<form autocomplete=off onsubmit="return false"><div id=part><label>Topic <input name=t></label>
+	page := clicks + `<form autocomplete=off onsubmit="return false"><div id=early><label>Topic <input name=t></label>
 		<label>Kind <select name=k><option><option>Bug</select></label><label><input type=checkbox name=u> Urgent</label>
 		<fieldset><legend>Size</legend><label><input type=radio name=s value=1> Small</label><label><input type=radio name=s value=2> Large</label></fieldset></div>
-		<select aria-label=Then onchange="({redraw: () => part.innerHTML += '', reload: () => location.reload(),
-			hide: () => part.remove()})[value]?.()">
+		<select aria-label=Then onchange="({redraw: () => early.innerHTML += '', reload: () => location.reload(),
+			hide: () => early.remove()})[value]?.()">
 			<option><option>keep<option>redraw<option>reload<option>hide</select><button id=save>Save</button></form>`
 	for _, pair := range []string{"Topic=Oak", "Kind=Bug", "Urgent=true", "Size=Large"} {
 		for _, then := range []string{"redraw", "reload"} {
@@ -60,6 +60,40 @@ func TestFormSubmitsNothingThatALaterFieldHasReset(t *testing.T) {
 	b.ok(b.form("Save", "Topic=Oak", "Kind=Bug", "Urgent=true", "Size=Large", "Then=keep"))
 	b.ok(b.form("Save", "Topic=Elm", "Kind=Bug", "Then=hide"))
 	b.is("hits.filter(id => id == 'save').length", "2")
+}
+
+func TestFormFindsAFieldByTheWordsThatAPersonGoesBy(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<form><label for=a>Code <a href=#lost>Lost it?</a></label><input id=a name=a>
+		<fieldset><legend>Notes</legend><textarea name=b></textarea><label><input type=checkbox> Private</label></fieldset>
+		<p><input type=checkbox name=c><span>Agree</span></p>
+		<div><span>Size</span><div><label><input type=radio name=d value=s> S</label><label><input type=radio name=d value=m> M</label></div></div>
+		<div><span>Address</span><div><label>Street <input></label></div></div></form>`)
+	b.ok(b.form("", "Code=1", "Notes=2", "Agree=true", "Size=M"))
+	b.is("String(new URLSearchParams(new FormData(document.forms[0])))", `"a=1&b=2&c=on&d=m"`)
+	b.fails(b.oneLook(func(ctx context.Context) error {
+		_, err := b.FillForm(ctx, []drover.FormField{{Label: "Address", Value: "3"}}, "")
+		return err
+	}), drover.NoMatch)
+}
+
+func TestFormOutlastsAPageThatTakesItsValuesAfterAPress(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<input id=start aria-label=Start><button onclick="saved = model">Ok</button>
+		<script>var saved, model; onmousedown = () => { setTimeout(() => model = start.value, 30) }</script>`)
+	b.ok(b.form("Ok", "Start=Noon"))
+	b.is("saved", `"Noon"`)
+}
+
+func TestFillEditsTheCellOfAGridThatIsDrawnAnew(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<div role=grid><table id=cells></table></div><script>var held = ['Ada', 'Bob']
+		const draw = () => cells.innerHTML = held.map(name => '<tr><td tabindex=0>' + name).join('')
+		cells.onclick = ({target}) => { if (target.matches('td')) target.innerHTML = '<input>', target.firstChild.focus() }
+		cells.onkeydown = ({key, target}) => { if (key == 'Enter') held[target.closest('tr').rowIndex] = target.value, draw() }
+		draw()</script>`)
+	b.ok(b.Find("text=Bob").Fill(b.ctx, "Rob"))
+	b.is("held", `["Ada","Rob"]`)
 }
 
 func TestFormSubmitsNoTagThatWasOnlyTyped(t *testing.T) {

@@ -49,7 +49,7 @@ type content struct {
 	Level int    `json:"l"`
 	Href  string `json:"-"`
 	Value string `json:"v"`
-	// Options has a line break after each.
+	// Options has a line break after each. What follows the last says how many are left out.
 	Options  string `json:"p"`
 	States   string `json:"s"`
 	InShadow bool   `json:"w"`
@@ -130,7 +130,11 @@ func (c content) write(out *strings.Builder, textLimit int) {
 	}
 	before := " options="
 	for option := range strings.Lines(c.Options) {
-		addQuoted(out, before, strings.TrimSuffix(option, "\n"))
+		if label, isOption := strings.CutSuffix(option, "\n"); isOption {
+			addQuoted(out, before, label)
+		} else {
+			add(out, " ", option)
+		}
 		before = ","
 	}
 	if c.States != "" {

@@ -38,6 +38,14 @@ func (l *list) drop(unwanted other) error {
 		if err = l.Click(unwanted.Remover, Click{Once: true}); fault.IsRetryable(err) {
 			err = l.dropByOption(unwanted)
 		}
+	case unwanted.Remover != 0:
+		// A list that is full may have put its options away.
+		wasOptional := l.optional
+		l.optional = true
+		if err = l.dropByOption(unwanted); fault.CodeOf(err) == fault.NoMatch {
+			err = l.Click(unwanted.Remover, Click{})
+		}
+		l.optional = wasOptional
 	default:
 		err = l.dropByOption(unwanted)
 	}

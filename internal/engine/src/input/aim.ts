@@ -164,6 +164,8 @@ interface Located {
   points: Point[];
   accepts: (hit: Element) => boolean;
   scrolled?: boolean;
+  /** The resting pointer may have opened it, and then it goes when the pointer moves there. */
+  isUnderTooltip?: boolean;
 }
 
 function locate(el: Element, placed: Element[], request: AimRequest): Located {
@@ -194,19 +196,22 @@ function locate(el: Element, placed: Element[], request: AimRequest): Located {
     if (found.points.length) return { surface, points: found.points, accepts, scrolled };
     cover ??= found.cover;
   }
+  const tooltip = cover && !request.hover ? within(cover, "[role=tooltip]") : null;
+  const beneath = tooltip ? findPoints(placed[0]!, (hit) => contains(tooltip, hit), most).points : [];
+  if (beneath.length) return { surface: placed[0]!, points: beneath, accepts: strictly, scrolled, isUnderTooltip: true };
   if (getComputedStyle(receivers[0]!).pointerEvents === "none" && !modal()) throw notActionable(el, "disabled", "it has pointer-events: none");
   if (cover && (!contains(cover, el) || isAboveContent(cover) || modal())) throw covered(el, cover);
   throw notActionable(el, "hidden", request.position ? "it has nothing at that position" : "no part of it can be scrolled into view");
 }
 
-function armFor(el: Element, { surface, points, accepts }: Located, request: AimRequest): Aim {
+function armFor(el: Element, { surface, points, accepts, isUnderTooltip }: Located, request: AimRequest): Aim {
   arm(el, "press", accepts, request);
   const id = idOf(el);
   if (request.single) reportAfter("click", () => ({ id, checked: checkedState(el) }));
   const choice = request.single && request.check === undefined ? choiceAt(el) : null;
   const selects = choice && !isChosen(choice) ? idOf(choice) : undefined;
   const mayCloseDialog = within(el, "button,[role=button]") !== null && within(el, "dialog,[role=dialog],[role=alertdialog]") !== null;
-  return { id, points, careful: isTransparent(surface) || showsFrame(), selects, mayCloseDialog };
+  return { id, points, careful: isUnderTooltip || isTransparent(surface) || showsFrame(), selects, mayCloseDialog };
 }
 
 /** The tab, option or radio button that a click on el is a click on, if it tells whether it is selected. */

@@ -139,7 +139,7 @@ function addValue(line: Line, item: Item, states: string[]): void {
       .slice(0, 6)
       .map((option) => `${cut(clean(option.label), 30)}\n`)
       .join("");
-    if (el.length > 6) line.p += `+${el.length - 6}\n`;
+    if (el.length > 6) line.p += `+${el.length - 6} more`;
   }
 }
 

@@ -1,5 +1,6 @@
 // Chooses what a snapshot shows of one document, within its budgets.
-import { box, closest, hasMoreElementsThan, isElement, isFrame, rootOf, select } from "../dom/dom.ts";
+import { box, closest, hasMoreElementsThan, isElement, isFrame, matches, parent, rootOf, select } from "../dom/dom.ts";
+import { perPass } from "../dom/memo.ts";
 import { ownText } from "./describe.ts";
 import { grepFor } from "./grep.ts";
 import type { Item } from "./items.ts";
@@ -58,6 +59,8 @@ export interface Snapshot {
 const shortText = 140;
 const textBudget = 20;
 const statusBudget = 10;
+const fullScreen = 80;
+const popupItems = 40;
 const manyCells = 30;
 const boardCells = 100;
 const sampleCells = 3;
@@ -114,9 +117,24 @@ function cellsAmong(items: Item[]): Set<Item> {
   return new Set(cells.length > manyCells ? cells : []);
 }
 
+/** The menu or other layer that an element is drawn in, above the page. */
+const popupAround: (el: Element) => Element | null = perPass((el: Element): Element | null => {
+  const { position, zIndex } = getComputedStyle(el);
+  const up = parent(el);
+  return /absolute|fixed/.test(position) && (Number(zIndex) >= 10 || matches(el, ":popover-open")) ? el : up && popupAround(up);
+});
+
+/** A menu that has been opened often stands last in the page, where a full screen would crowd it out. */
+function popupsFirst(onScreen: Item[]): Item[] {
+  const groups = [...Map.groupBy(onScreen, (item) => popupAround(item.el))];
+  const inPopups = new Set(groups.flatMap(([popup, held]) => (popup && held.length <= popupItems ? held : [])));
+  return [...inPopups, ...onScreen.filter((item) => !inPopups.has(item))];
+}
+
 /** What is on screen, then what follows it, then the top of the page, and last the cells. */
 function* byImportance(items: Item[], onScreen: Item[], cells: Set<Item>): Generator<Item> {
-  yield* onScreen.filter((item) => !cells.has(item));
+  const controls = onScreen.filter((item) => !cells.has(item));
+  yield* controls.length > fullScreen ? popupsFirst(controls) : controls;
   const taken = new Set(onScreen);
   const isScrolled = scrollY > 0 || onScreen.some((item) => item.role === "scrollable");
   // The middle one, because bars that are fixed to the screen come first or last in the page.

@@ -5,7 +5,7 @@ import { isControl, roleOf } from "../aria/roles.ts";
 import { isReadOnly } from "../aria/states.ts";
 import { clean, renderedText } from "../dom/text.ts";
 import { hasArea, hasPlace, overlap } from "../dom/visibility.ts";
-import { isChooser, takesText } from "./control.ts";
+import { isCell, isChooser, takesText } from "./control.ts";
 import { outermost, wrappers } from "./face.ts";
 
 /** Where a cell stood, to find the one that the grid draws in its place. */
@@ -13,6 +13,8 @@ interface Place {
   grid: Element | null;
   row: Element | null;
   rowIndex: string | null;
+  /** The row's place among those that are drawn. */
+  position: number;
   column: number;
 }
 
@@ -20,7 +22,8 @@ const places = new WeakMap<Element, Place>();
 // Keeps the cell that is being edited, also when the grid lets go of it.
 let edited: Element | undefined;
 
-const cellsOf = (row: Element | null): Element[] => (row ? outermost(row, (el) => roleOf(el) === "gridcell") : []);
+const cellsOf = (row: Element | null): Element[] => (row ? outermost(row, isCell) : []);
+const rowsOf = (grid: Element | null): Element[] => (grid ? select(grid, "tr, [role=row]") : []);
 const columnOf = (cell: Element, row: Element | null): number => Number(attr(cell, "aria-colindex") ?? cellsOf(row).indexOf(cell));
 
 function follow(id: number): Element | undefined {
@@ -29,11 +32,15 @@ function follow(id: number): Element | undefined {
   if (isConnected(edited)) {
     const row = closest(edited, (up) => roleOf(up) === "row");
     const grid = closest(row, (up) => roleOf(up).endsWith("grid"));
-    if (!place) places.set(edited, { grid, row, rowIndex: row && attr(row, "aria-rowindex"), column: columnOf(edited, row) });
+    if (!place) {
+      const position = rowsOf(grid).indexOf(row!);
+      places.set(edited, { grid, row, rowIndex: row && attr(row, "aria-rowindex"), position, column: columnOf(edited, row) });
+    }
     return edited;
   }
   if (!place?.grid) return undefined;
-  const rows = place.row && isConnected(place.row) ? [place.row] : select(place.grid, `[aria-rowindex="${Number(place.rowIndex ?? -1)}"]`);
+  const isInPlace = (row: Element, i: number): boolean => (place.rowIndex ? attr(row, "aria-rowindex") === place.rowIndex : i === place.position);
+  const rows = place.row && isConnected(place.row) ? [place.row] : rowsOf(place.grid).filter(isInPlace);
   return rows.flatMap((row) => cellsOf(row).filter((one) => columnOf(one, row) === place.column))[0];
 }
 
@@ -69,6 +76,6 @@ export function cell({ id }: { id: number }): Partial<Cell> {
     chooses,
     text: clean(renderedText(el)),
     readOnly: isReadOnly(el),
-    inPlace: roleOf(el) !== "gridcell",
+    inPlace: !isCell(el),
   };
 }

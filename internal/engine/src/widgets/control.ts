@@ -177,6 +177,9 @@ export const onlyControl = (target: Target): Element => only(target, shows, cont
 
 /** The cell of a grid that an element is in, unless it holds a control of its own. */
 export function cellOf(el: Element): Element | null {
-  const cell = closest(el, (up) => isControl(up) || roleOf(up) === "gridcell");
-  return cell && roleOf(cell) === "gridcell" ? cell : null;
+  const cell = closest(el, (up) => isControl(up) || isCell(up));
+  return cell && isCell(cell) ? cell : null;
 }
+
+/** A grid may be built around a plain table, whose cells then only take the focus. */
+export const isCell = (el: Element): boolean => roleOf(el) === "gridcell" || (matches(el, "td[tabindex]") && !isControl(el));

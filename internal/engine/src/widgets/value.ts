@@ -4,7 +4,7 @@ import { labelTexts } from "../aria/names.ts";
 import { isControl, roleOf } from "../aria/roles.ts";
 import { checkedState, controlFor, isTextField, valueOf } from "../aria/states.ts";
 import { clean, renderedText } from "../dom/text.ts";
-import { cellOf, comboboxOf, controlOf, isCarrier, isChooser, isFillable, isRadio, isRadioSet, mayOpenList } from "./control.ts";
+import { cellOf, comboboxOf, controlOf, isCarrier, isCell, isChooser, isFillable, isRadio, isRadioSet, mayOpenList } from "./control.ts";
 import { outermost, piecesOf, showsItsText, textInField } from "./face.ts";
 import { isInline, labelOf, markOf, recordedLabels, recordOf } from "./options.ts";
 import { isSegment, joined, partsOf, segmentValue, wholeOf } from "./parts.ts";
@@ -35,7 +35,7 @@ export function shownValue(el: Element): string {
   if (isBareToggle(el)) return checkedState(el)!;
   if (isSegment(el) && attr(el, "aria-valuenow") === null) return segmentValue(el);
   if (el instanceof HTMLSelectElement || isRadio(el) || attr(el, "aria-valuenow") !== null) return valueOf(el) ?? "";
-  if (roleOf(el) === "gridcell") return clean(renderedText(el));
+  if (isCell(el)) return clean(renderedText(el));
   const parts = isControl(el) || isChooser(el) ? [] : partsOf(el);
   if (parts.length) return joined(el, parts);
   if (!isChooser(el) && valueOf(el) !== undefined) return valueOf(el)!;

@@ -50,7 +50,9 @@ const aside = "nav,header:not(main *,article *),footer:not(main *,article *),asi
 
 function prominence(el: Element): number {
   const width = Math.min(1, box(el).width / Math.min(innerWidth, 900)) || 0.5;
-  return (within(el, aside) ? 0.03 : 1) * (within(el, "main,[role=main]") ? 1.5 : 1) * (0.2 + width * width);
+  const { position, zIndex } = getComputedStyle(el);
+  const isPopup = /absolute|fixed/.test(position) && Number(zIndex) >= 100;
+  return (isPopup || within(el, aside) ? 0.03 : 1) * (within(el, "main,[role=main]") ? 1.5 : 1) * (0.2 + width * width);
 }
 
 function wordsIn(el: Element): number {
