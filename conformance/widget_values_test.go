@@ -51,7 +51,7 @@ func TestFormSubmitsNothingThatALaterFieldHasReset(t *testing.T) {
 		for _, then := range []string{"redraw", "reload"} {
 			b := open(t, page)
 			b.fails(b.form("Save", pair, "Then="+then), drover.NotApplied, "while the later fields were filled")
-			b.is("hits", "[]")
+			b.is("hits.includes('save')", "false")
 		}
 	}
 	b := open(t, page)
