@@ -88,8 +88,8 @@ func TestFormOutlastsAPageThatTakesItsValuesAfterAPress(t *testing.T) {
 func TestFillEditsTheCellOfAGridThatIsDrawnAnew(t *testing.T) {
 	t.Parallel()
 	b := open(t, `<div role=grid><table id=cells></table></div><script>var held = ['Ada', 'Bob']
-		const draw = () => cells.innerHTML = held.map(name => '<tr><td tabindex=0>' + name).join('')
-		cells.onclick = ({target}) => { if (target.matches('td')) target.innerHTML = '<input>', target.firstChild.focus() }
+		const draw = () => cells.innerHTML = held.map(name => '<tr><td tabindex=0><b>' + name + '</b><button aria-haspopup=menu></button>').join('')
+		cells.onclick = ({target}) => { if (target = target.closest('td:has(b)')) target.innerHTML = '<input>', target.firstChild.focus() }
 		cells.onkeydown = ({key, target}) => { if (key == 'Enter') held[target.closest('tr').rowIndex] = target.value, draw() }
 		draw()</script>`)
 	b.ok(b.Find("text=Bob").Fill(b.ctx, "Rob"))

@@ -1,12 +1,12 @@
 // The cells of a grid, which draw an editor only while they are being edited.
-import { attr, box, closest, contains, focused, isConnected, select } from "../dom/dom.ts";
+import { attr, box, closest, contains, focused, isConnected, matches, select } from "../dom/dom.ts";
 import { elementOf, idOf, recall } from "../targets/registry.ts";
 import { isControl, roleOf } from "../aria/roles.ts";
 import { isReadOnly } from "../aria/states.ts";
 import { clean, renderedText } from "../dom/text.ts";
-import { hasArea, hasPlace, overlap } from "../dom/visibility.ts";
+import { hasArea, overlap } from "../dom/visibility.ts";
 import { isCell, isChooser, takesText } from "./control.ts";
-import { outermost, wrappers } from "./face.ts";
+import { outermost, showsItsText, wrappers } from "./face.ts";
 
 /** Where a cell stood, to find the one that the grid draws in its place. */
 interface Place {
@@ -65,7 +65,9 @@ export interface Cell {
 export function cell({ id }: { id: number }): Partial<Cell> {
   const el = follow(id);
   if (!el) return { gone: true };
-  const edits = (one: Element): boolean => (takesText(one) || isChooser(one)) && hasPlace(one) && getComputedStyle(one).opacity !== "0";
+  // A selected cell may show a button for its menu.
+  const opensMenu = (one: Element): boolean => matches(one, "button[aria-haspopup=menu]");
+  const edits = (one: Element): boolean => (takesText(one) || (isChooser(one) && !opensMenu(one))) && showsItsText(one);
   // An editor may be laid over the cell, and then it has the focus.
   const over = focused();
   const editor =
@@ -74,7 +76,7 @@ export function cell({ id }: { id: number }): Partial<Cell> {
   return {
     editor: editor ? idOf(editor) : 0,
     chooses,
-    text: clean(renderedText(el)),
+    text: clean(renderedText(el, { skip: opensMenu })),
     readOnly: isReadOnly(el),
     inPlace: !isCell(el),
   };
