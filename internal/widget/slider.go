@@ -18,6 +18,8 @@ type slider struct {
 	Min      float64 `json:"min"`
 	Max      float64 `json:"max"`
 	Vertical bool    `json:"vertical"`
+	// Others are the values of a range's other thumbs.
+	Others []float64 `json:"others"`
 
 	id int
 }
@@ -43,6 +45,10 @@ func Slide(h Hand, id int, value string) (string, error) {
 	}
 	if goal < s.Min || goal > s.Max {
 		return "", notApplied("the slider goes from %v to %v, so it cannot hold %v", s.Min, s.Max, goal).WithHint("give a number within its bounds")
+	}
+	// Thumbs that cross are swapped or pushed along, which changes a value that nobody asked about.
+	if i := slices.IndexFunc(s.Others, func(other float64) bool { return (other-s.Now)*(goal-other) > 0 }); i >= 0 {
+		return "", notApplied("the range's other thumb stands at %v, on the way to %v", s.Others[i], goal).WithHint("move that one first")
 	}
 	start := s.Now
 	if err := s.moveTo(goal); err != nil {

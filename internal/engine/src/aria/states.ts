@@ -23,7 +23,7 @@ export function isInert(el: Element): boolean {
 }
 
 export function isReadOnly(el: Element): boolean {
-  return attr(el, "aria-readonly") === "true" || ((el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) && el.readOnly);
+  return attr(el, "aria-readonly") === "true" || (isTextField(el) && el.readOnly);
 }
 
 const firstSaid = new WeakMap<Element, string | true>();

@@ -38,10 +38,14 @@ export function isInUse(hidden: Element): boolean {
 /** A layer over the whole screen that takes the presses at its edges. */
 function backdrop(): Element | null {
   const [width, height] = [document.documentElement.clientWidth, innerHeight];
-  const layer = elementAt(2, height / 2);
-  if (!layer || layer === document.body || !/^(fixed|absolute)$/.test(getComputedStyle(layer).position) || shareOfScreen(layer) < 0.9)
-    return null;
-  return elementAt(width - 2, height / 2) === layer && elementAt(width / 2, 2) === layer ? layer : null;
+  const acrossAt = (y: number): Element | null => {
+    const layer = elementAt(2, y);
+    if (!layer || layer === document.body || !/^(fixed|absolute)$/.test(getComputedStyle(layer).position) || shareOfScreen(layer) < 0.9)
+      return null;
+    return elementAt(width - 2, y) === layer && elementAt(width / 2, 2) === layer ? layer : null;
+  };
+  // A dialog's wrapper may be as wide as the screen.
+  return acrossAt(height / 2) ?? acrossAt(2);
 }
 
 /** A dialog without the role: what lies on a backdrop that covers most of the controls on screen. */

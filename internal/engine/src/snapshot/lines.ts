@@ -185,6 +185,7 @@ export function lineOf(item: Item, rows?: RowCount): Line {
   if (rows) states.push(describeRows(rows));
   if (role === "canvas" || role === "pdf") states.push("unreadable; take a screenshot");
   if (states.length) line.s = states.join(", ");
+  if (line.h && !line.n) line.t = emblem(el) || undefined;
   if (role === "heading" || line.h) return line;
   line.t = locatorHint(el) || undefined;
   if (kind === "node" && !hasWords(line.n ?? "") && !(role === "combobox" && line.v) && !/^(diagram|canvas|pdf|progressbar|meter)$/.test(role))

@@ -33,7 +33,7 @@ const pictureInStyle = (el: Element): string | undefined => fileName(addressInSt
 
 // An icon set's classes are its prefix and the icon's name. Those that follow it only size or style the icon.
 const iconClass =
-  /^(?:[\w-]*icons?|fa|bi|mdi|lucide|ti|ri|ph|pi)-+(?!(?:fw|xs|sm|lg|\dx|solid|regular|light|brands|spin|only|button|wrapper)$)(.+)/;
+  /^(?:[\w-]*icons?|fa|bi|mdi|lucide|ti|ri|ph|pi)-+(?!(?:fw|xs|sm|lg|small|medium|large|default|\dx|solid|regular|light|brands|spin|only|button|wrapper)$)(.+)/;
 
 function nameInMarkup(icon: Element): string | undefined {
   const source =

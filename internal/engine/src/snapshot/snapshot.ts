@@ -1,7 +1,7 @@
 // Chooses what a snapshot shows of one document, within its budgets.
 import { box, closest, hasMoreElementsThan, isElement, isFrame, matches, parent, rootOf, select } from "../dom/dom.ts";
 import { perPass } from "../dom/memo.ts";
-import { ownText } from "./describe.ts";
+import { contextOf, ownText } from "./describe.ts";
 import { grepFor } from "./grep.ts";
 import type { Item } from "./items.ts";
 import { type Line, lineOf } from "./lines.ts";
@@ -218,7 +218,8 @@ function matching(items: Item[], text: string): Item[] {
   const holders = new Set<Item | null>();
   for (const item of items) {
     const line = lineOf(item);
-    if (![line.n, line.v, line.h, line.t, line.u, `${line.r} "${line.n}"`].some(mentions)) continue;
+    const caption = !line.n && matches(item.el, "input,select,textarea") ? contextOf(item.el, "") : undefined;
+    if (![line.n, caption, line.v, line.h, line.t, line.u, `${line.r} "${line.n}"`].some(mentions)) continue;
     hits.add(item);
     if (item.kind === "container" && items.filter((held) => held.parent === item).length <= 15) holders.add(item);
     if (item.row && item.row.textContent.length < 400) rows.add(item.row);

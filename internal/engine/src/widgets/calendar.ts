@@ -4,7 +4,7 @@ import { elementOf, idOf } from "../targets/registry.ts";
 import { isControl } from "../aria/roles.ts";
 import { isDisabled } from "../aria/states.ts";
 import { clean, hasWords, renderedText } from "../dom/text.ts";
-import { hasPlace, isRendered, isVisible } from "../dom/visibility.ts";
+import { hasPlace, isRendered, isVisible, paintedBox } from "../dom/visibility.ts";
 import { cluesOf, outermost, hasPointerCursor, wrappers } from "./face.ts";
 import { popupOf } from "./popup.ts";
 import { shownValue } from "./value.ts";
@@ -20,7 +20,9 @@ function monthsIn(calendar: Element): Element[][] {
     if (number === 1) runs.push([day]);
     else if (runs.at(-1)?.length === number - 1) runs.at(-1)!.push(day);
   }
-  return runs.filter((days) => days.length >= 28);
+  // One that is swiped keeps the months before and after beside its frame.
+  const frame = paintedBox(calendar) ?? box(calendar);
+  return runs.filter((days) => days.length >= 28 && days.some((day) => box(day).left > frame.left - 1 && box(day).right < frame.right + 1));
 }
 
 function wordsIn(calendar: Element): string {

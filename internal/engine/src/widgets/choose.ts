@@ -59,7 +59,8 @@ export function choose(request: Request): Choice {
   const found = onlyControl(request);
   const list = controlOf(found, isChooser) ?? (isRadioSet(found) ? found : cellOf(found) ? null : controlOf(found, mayOpenList));
   if (!list && cellOf(found)) return { id: idOf(cellOf(found)!), kind: "cell" };
-  if (!list) throw notActionable(found, "wrong-kind", "it is not a select, combobox, listbox or radio group");
+  const ifOpener = roleOf(found) === "button" ? "; if it opens one, click it and select in that" : "";
+  if (!list) throw notActionable(found, "wrong-kind", `it is not a select, combobox, listbox or radio group${ifOpener}`);
   if (!(list instanceof HTMLSelectElement)) return custom(list);
   const standIn = hasPlace(list) && !matches(list, "[aria-hidden=true], [hidden]") ? undefined : standInFor(list);
   requireReachable(standIn ?? list);

@@ -7,7 +7,7 @@ import { isSecret } from "../secrets/secrets.ts";
 import { isChooser } from "./control.ts";
 import { faceOf, type Piece, piecesOf, removerIn, textInField, wrappers } from "./face.ts";
 import type { Visit } from "./list.ts";
-import { isInline, labelOf, markOf, optionValue, recordOf } from "./options.ts";
+import { isInline, labelOf, markBy, optionValue, recordOf } from "./options.ts";
 
 export interface Option {
   id: number;
@@ -71,7 +71,7 @@ export function isChosenIn(visit: Visit, option: Option, el?: Element, now: Show
   if (record) return isRecorded(record, option.value);
   const clicked = recall(option.id);
   const source = el ?? (clicked && labelOf(clicked) === option.label && (isConnected(clicked) || !visit.multiple) ? clicked : undefined);
-  const mark = source ? markOf(source) : visit.marks.get(option.label);
+  const mark = source ? markBy(visit.native, source) : visit.marks.get(option.label);
   if (isInline(visit.list)) return mark === true;
   if (visit.multiple && mark === true) return true;
   const names = namesOf(now);

@@ -24,7 +24,7 @@ export const isChooser = (el: Element): boolean =>
 
 /** Whether the element looks as if it opened a list, though it has no role for that. */
 export function mayOpenList(el: Element): boolean {
-  if (matches(el, "[aria-expanded][aria-controls], [aria-haspopup]")) return true;
+  if (matches(el, "[aria-expanded][aria-controls], [aria-haspopup], button:has(~ input[type=hidden]):has(~ ul > li)")) return true;
   if (el instanceof HTMLInputElement) return el.type === "text" && (el.readOnly || el.autocomplete === "off");
   return !isControl(el) && hasPointerCursor(el) && matches(el, "[tabindex], :has([tabindex], input)");
 }
@@ -142,7 +142,10 @@ function byCaption(target: Target): Element[] {
     textContent(label).includes(step.value.split(" ")[0]!) && withoutMarks(clean(seenWords(label))) === clean(step.value);
   const labels = named.length ? [] : allEndingIn(target, { kind: "css", value: "label, legend" }).filter((label) => says(label) && hasPlace(label));
   const captioned = labels.flatMap((label) => (label instanceof HTMLLabelElement ? namedBy(label) : parent(label)) ?? []);
-  if (step.kind === "field" && !named.length && !labels.length) captioned.push(...allEndingIn(target, { ...step, kind: "text" }).flatMap(headedBy));
+  if (step.kind === "field" && !named.length && !labels.length) {
+    const isCaption = (el: Element): boolean => withoutMarks(clean(textContent(el))) === clean(step.value);
+    captioned.push(...allEndingIn(target, { ...step, kind: "text*" }).filter(isCaption).flatMap(headedBy));
+  }
   return [
     ...named,
     ...captioned.filter((el) => isRadioSet(el) || (controlOf(el, isAnyControl) ?? controlOf(el, isFillable) ?? controlOf(el, mayOpenList))),

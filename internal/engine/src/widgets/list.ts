@@ -9,7 +9,8 @@ import { hasPlace } from "../dom/visibility.ts";
 import { isChosenIn, namesOf, type Option, othersIn, type Other, type Showing, showing, showsSeveral } from "./chosen.ts";
 import { faceOf, removerIn, wrappers } from "./face.ts";
 import {
-  childrenOf, expanderOf, firstLine, isInline, isOff, isOneOfSeveral, labelOf, markOf, noOption, optionsOf, optionValue, pick, recordOf, strangersTo,
+  childrenOf, expanderOf, firstLine, isInline, isOff, isOneOfSeveral, labelOf, markBy, markOf, nativeOf, noOption, optionsOf, optionValue, pick,
+  recordOf, strangersTo,
 } from "./options.ts";
 import { describePopup, noteLayers, type Popup, popupOf } from "./popup.ts";
 import { paneOf, Scan } from "./scan.ts";
@@ -22,6 +23,7 @@ export interface Visit {
   /** Each label, with whether its option last said that it is chosen. */
   marks: Map<string, boolean | undefined>;
   multiple: boolean;
+  native?: HTMLSelectElement;
   scan?: Scan;
 }
 
@@ -31,7 +33,7 @@ export function beginVisit(list: Element): void {
   noteLayers(list);
   const multiple =
     closest(list, (up) => attr(up, "aria-multiselectable") === "true" || (tag(up).includes("-") && attr(up, "multiple") !== null)) !== null;
-  current = { list, strangers: strangersTo(list), before: showing(list), marks: new Map(), multiple };
+  current = { list, strangers: strangersTo(list), before: showing(list), marks: new Map(), multiple, native: nativeOf(list) };
 }
 
 function visitOf(id: number): Visit {
@@ -41,7 +43,7 @@ function visitOf(id: number): Visit {
 
 function look(visit: Visit): Element[] {
   const options = optionsOf(visit.list, visit.strangers);
-  for (const option of options) visit.marks.set(labelOf(option), markOf(option));
+  for (const option of options) visit.marks.set(labelOf(option), markBy(visit.native, option));
   visit.multiple ||= options.length > 0 && isOneOfSeveral(options[0]!);
   return options;
 }
@@ -97,7 +99,7 @@ function found(visit: Visit, el: Element, labels: string[], typed: boolean): Opt
   const label = labelOf(el);
   const expander = visit.multiple ? undefined : expanderOf(el);
   const branch = { expander: expander && idOf(expander), expanded: attr(el, "aria-expanded") === "true" };
-  const option = { id: idOf(el), ...branch, label, line: firstLine(el), value: optionValue(el) ?? label, marked: markOf(el) === true };
+  const option = { id: idOf(el), ...branch, label, line: firstLine(el), value: optionValue(el) ?? label, marked: markBy(visit.native, el) === true };
   const record = recordOf(visit.list);
   if (record || isInline(visit.list) || (visit.multiple && markOf(el) !== undefined))
     return { ...option, chosen: isChosenIn(visit, option, el) };

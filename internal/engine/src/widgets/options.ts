@@ -1,6 +1,6 @@
 // The options that a list shows, and which of them a value means.
 import { brief } from "../snapshot/describe.ts";
-import { attr, box, childElements, closest, contains, matches, parent, parentNode, select, textContent, within } from "../dom/dom.ts";
+import { attr, box, childElements, closest, contains, matches, parent, parentNode, select, textContent } from "../dom/dom.ts";
 import { nameOf } from "../aria/names.ts";
 import { notActionable } from "../input/points.ts";
 import { Problem } from "../problem.ts";
@@ -8,9 +8,9 @@ import { ambiguous } from "../targets/query.ts";
 import { roleOf } from "../aria/roles.ts";
 import { checkedState, isDisabled } from "../aria/states.ts";
 import { clean, cut, hasWords, renderedText } from "../dom/text.ts";
-import { hasArea, isRendered, isVisible } from "../dom/visibility.ts";
+import { hasArea, hasPlace, isRendered, isVisible } from "../dom/visibility.ts";
 import { isRadio, isRadioSet } from "./control.ts";
-import { isDisplayOf, outermost, hasPointerCursor, piecesOf } from "./face.ts";
+import { isDisplayOf, outermost, hasPointerCursor, piecesOf, wrappers } from "./face.ts";
 import { controlledBy, layerOf, popupOf } from "./popup.ts";
 import { selectDeep } from "../targets/css.ts";
 
@@ -37,16 +37,25 @@ export function labelOf(option: Element): string {
 
 /** Whether an option says that it is chosen, or undefined if it says nothing. */
 export function markOf(option: Element): boolean | undefined {
-  // A list that is drawn around a native one may mark the option that the pointer is on. The native one knows.
-  const around = attr(option, "role") === "option" ? within(option, "[role=combobox]") : null;
-  const native = around && select(around, "select[multiple]")[0];
-  if (native instanceof HTMLSelectElement) {
-    return [...native.selectedOptions].some((one) => one.value === optionValue(option) || labelOf(one) === labelOf(option));
-  }
   const checkbox = select(option, "input[type=checkbox]")[0];
   const state =
     checkedState(option) ?? attr(option, "aria-selected") ?? attr(option, "aria-pressed") ?? (checkbox && checkedState(checkbox));
   return state === undefined ? undefined : state === "true";
+}
+
+/** The hidden native list of several values that a list is drawn for. It stands inside that, or just before. */
+export function nativeOf(list: Element): HTMLSelectElement | undefined {
+  const near = [...select(list, "select"), ...[list, ...wrappers(list, 5)].map((el) => el.previousElementSibling)];
+  return near.find((el): el is HTMLSelectElement => el instanceof HTMLSelectElement && el.multiple && (!hasPlace(el) || box(el).width <= 2));
+}
+
+/** Some lists mark the option that the keys are on. Their native list knows what is chosen. */
+export function markBy(native: HTMLSelectElement | undefined, option: Element): boolean | undefined {
+  const mark = markOf(option);
+  if (!native || mark === undefined) return mark;
+  const names = [labelOf(option), firstLine(option)];
+  const twin = [...native.options].find((one) => one.value === optionValue(option) || names.includes(labelOf(one)));
+  return twin?.selected ?? false;
 }
 
 export const isOff = (option: Element): boolean =>
@@ -145,7 +154,8 @@ function plainEntries(popup: Element): Element[] {
     hasPointerCursor(el) || getComputedStyle(el).cursor === "not-allowed" || matches(el, "button, [role=button]");
   const isEntry = (el: Element): boolean =>
     looksClickable(el) && !matches(el, "input, ul, ol, [role=listbox], [role=menu]") && box(el).height < 120 && !holdsRows(el);
-  const entries = outermost(popup, isEntry);
+  const pointed = outermost(popup, isEntry);
+  const entries = pointed.length ? pointed : select(popup, "li[value], li[data-id], li[data-value]");
   // Some give the cursor only to the entry that the pointer is on.
   const isLike = (el: Element): boolean => el === entries[0] || (el.classList.length > 0 && el.classList[0] === entries[0]!.classList[0]);
   return drawn(entries.length === 1 ? childElements(parent(entries[0]!)!).filter(isLike) : entries).filter((el) => !matches(el, "a[href]:not([href^='javascript:'])") && labelOf(el) !== "");

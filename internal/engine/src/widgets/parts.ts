@@ -1,5 +1,5 @@
 // Values that are entered in parts: a date in segments, a code in one box for each character.
-import { attr, box, contains, eachChild, isEditable, isElement, matches, nodeType, textContent } from "../dom/dom.ts";
+import { attr, box, closest, contains, eachChild, isEditable, isElement, matches, nodeType, parent, select, textContent } from "../dom/dom.ts";
 import { nameOf } from "../aria/names.ts";
 import { elementOf, idOf, recall } from "../targets/registry.ts";
 import { isControl, roleOf } from "../aria/roles.ts";
@@ -126,10 +126,18 @@ export function parts({ id }: { id: number }): { parts: Part[]; value: string; c
   return { parts: described, value, code: all.length > 2 && all.every(isCodeBox) };
 }
 
+/** The values of the other thumbs on a slider's track. */
+function otherThumbs(thumb: Element): number[] {
+  const track = closest(parent(thumb), (up) => Math.max(box(up).width, box(up).height) > 60);
+  const others = track && Math.min(box(track).width, box(track).height) < 60 ? select(track, "[role=slider][aria-valuenow]") : [];
+  return others.filter((other) => other !== thumb).map((other) => Number(attr(other, "aria-valuenow")));
+}
+
 /** Where a slider stands. */
-export function slider({ id }: { id: number }): { now: number; min: number; max: number; vertical: boolean } {
+export function slider({ id }: { id: number }): { now: number; min: number; max: number; vertical: boolean; others: number[] } {
   const el = elementOf(id);
   const own: Record<string, string> = el instanceof HTMLInputElement ? { now: el.value, min: el.min, max: el.max } : {};
   const number = (name: string, otherwise: number): number => Number(own[name] || (attr(el, `aria-value${name}`) ?? otherwise));
-  return { now: number("now", 0), min: number("min", 0), max: number("max", 100), vertical: attr(el, "aria-orientation") === "vertical" };
+  const vertical = attr(el, "aria-orientation") === "vertical";
+  return { now: number("now", 0), min: number("min", 0), max: number("max", 100), vertical, others: otherThumbs(el) };
 }

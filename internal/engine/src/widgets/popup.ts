@@ -19,7 +19,7 @@ export function layerOf(el: Element | null, control: Element): Element | null {
 
 function layersBeside(control: Element): Element[] {
   const { left, right, top, bottom } = box(faceOf(control));
-  const points = [bottom + 24, top - 24, (top + bottom) / 2].flatMap((y) =>
+  const points = [bottom + 24, bottom + 12, top - 24, (top + bottom) / 2].flatMap((y) =>
     [left + 16, (left + right) / 2, right - 16].map((x) => [x, y] as const),
   );
   const hits = [...points.map(([x, y]) => elementAt(x, y)), focused()];

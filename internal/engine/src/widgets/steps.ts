@@ -83,6 +83,11 @@ export function leave(request: Arming & { id: number }): void {
   const el = recall(request.id);
   if (!(holder instanceof HTMLElement) || (request.id && !(el && contains(el, holder)))) return;
   announce(request);
+  // Some fields for a date or a time take their text only from the key that leaves them.
+  if (request.id && holder instanceof HTMLInputElement && holder.type === "text" && /\d[:/.-]\d|\d \p{L}+ \d/u.test(holder.value)) {
+    const tab = { key: "Tab", code: "Tab", keyCode: 9, which: 9, bubbles: true, cancelable: true, composed: true };
+    holder.dispatchEvent(new KeyboardEvent("keydown", tab));
+  }
   (left = holder).blur();
 }
 

@@ -217,9 +217,10 @@ function extractNext(request: Target & { wasLink: boolean }): { state: "gone" | 
   const found = engine.all(request);
   const shown = found.filter(engine.isVisible);
   const control = (el: Element): Element => el.closest("a,button,[role=button]") ?? el;
-  const isLink = shown.some((el) => el.closest("a[href]"));
-  // On its last page, many a pager leaves the link's words as plain text.
-  const isPlain = (el: Element): boolean => request.wasLink && !isLink && !engine.isControl(el);
+  const isLink = shown.some((el) => el.closest("a[href]") && getComputedStyle(el).cursor === "pointer");
+  // On its last page, many a pager leaves the link's words as plain text, or makes them look so.
+  const isPlain = (el: Element): boolean =>
+    request.wasLink && !isLink && engine.roleOf(el) !== "button" && /^(auto|default|text|not-allowed)$/.test(getComputedStyle(el).cursor);
   if (!shown.length || shown.map(control).every((el) => isOff(el) || isPlain(el))) return { state: found.length ? "off" : "gone" };
   const isTwin = shown.length > 1 && new Set(shown.map((el) => `${attr(control(el), "href")} ${engine.nameOf(control(el))}`)).size === 1;
   return { state: "on", isLink, nth: isTwin ? found.indexOf(shown[0]!) : undefined };

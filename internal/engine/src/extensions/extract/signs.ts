@@ -1,5 +1,6 @@
 // What the page around a list says of there being more.
 import { attr, closest, contains, matches, parent, select, tag, within } from "../../dom/dom.ts";
+import { selectorFor } from "./detect.ts";
 import { engine, isLike, isShown } from "./source.ts";
 import { bodyRows, hasHeader, tables } from "./table.ts";
 import { saysLoading } from "./virtual.ts";
@@ -22,8 +23,22 @@ function turnsPage(control: Element): boolean {
   if (!/^(next|more|›|»|>|→)$/i.test(name) && !matches(control, "[rel~=next]")) return false;
   // A link to the next chapter is no further page of this list.
   const withoutNumbers = (path: string): string => path.replace(/\/?(page|p)?[/_-]?\d+\/?|\/$/g, "");
-  if (control instanceof HTMLAnchorElement && control.href) return withoutNumbers(control.pathname) === withoutNumbers(location.pathname);
+  if (control instanceof HTMLAnchorElement && control.href && control.protocol !== "javascript:") return withoutNumbers(control.pathname) === withoutNumbers(location.pathname);
   return !/^more$/i.test(name);
+}
+
+const outOf = /(?:of|out of|\/|von|sur|de|di|van)/.source;
+const pageCount = new RegExp(String.raw`^(?:\p{L}+ )?(\d+) ?${outOf} ?(\d+)$`, "u");
+const rowCount = new RegExp(String.raw`(\d[\d,.]*)\s*(?:[-–—]|to)\s*(\d[\d,.]*)\s*${outOf}\s*(\d[\d,.]*)(?![\d+])`, "g");
+
+/** An arrow without a name turns the page if its class says so, or if it follows words such as "Page 1 of 3". */
+function isWordlessNext(control: Element): boolean {
+  if (/[\p{L}\d]/u.test(control.textContent) || engine.nameOf(control)) return false;
+  if (/next.?page|pag(e|er|ing|ination).{0,3}next/i.test(attr(control, "class") ?? "")) return true;
+  const before = closest(control, (up) => up.previousElementSibling !== null || up.nextElementSibling !== null)?.previousElementSibling;
+  const typed = (el: Element): string | undefined => (el instanceof HTMLInputElement ? el.value || el.placeholder : undefined);
+  const [, page, pages] = (before && pageCount.exec(engine.clean(engine.renderedText(before, { replace: typed, limit: 40 })))) ?? [];
+  return Number(page) < Number(pages);
 }
 
 const pageNumber = (el: Element): number => (/^\d{1,5}$/.test(el.textContent.trim()) ? Number(el.textContent) : Number.NaN);
@@ -71,6 +86,8 @@ export function pagerOf(first: Element, last: Element): { pager?: string; number
   const isUsable = (el: Element): boolean => !inRecord(el) && isShown(el) && !isOff(el) && !isNearerToAnother(el, list);
   const pager = controls.findLast((el) => mayTurn(el) && isUsable(el) && turnsPage(el));
   if (pager) return { pager: byName(pager) };
+  const arrow = controls.find((el) => isUsable(el) && isWordlessNext(el));
+  if (arrow) return { pager: selectorFor([arrow]) };
   const next = controls.filter((el) => pageNumber(el) > 1 && isUsable(el)).map(asNextNumber).find(Boolean);
   return { pager: next, numbered: next !== undefined };
 }
@@ -81,7 +98,7 @@ export function totalInWords(first: Element, count: number): number | undefined 
   let inner = first;
   for (const el of around(parent(first) ?? first)) {
     const text = engine.renderedText(el, { skip: (part) => part === inner || (inner === first && parent(part) === el), limit: 5000 });
-    for (const [, from, to, total] of text.matchAll(/(\d[\d,.]*)\s*(?:[-–—]|to)\s*(\d[\d,.]*)\s*(?:of|out of|\/|von|sur|de|di|van)\s*(\d[\d,.]*)(?![\d+])/g)) {
+    for (const [, from, to, total] of text.matchAll(rowCount)) {
       if (number(to!) - number(from!) + 1 === count) return number(total!);
     }
     inner = el;
