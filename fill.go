@@ -78,8 +78,8 @@ type field struct {
 	EndsByKey bool `json:"endsByKey"`
 	// Chips are the values that a list holds beside the field's text.
 	Chips []string `json:"chips"`
-	// Chooses is set for the field of a list.
-	Chooses bool `json:"chooses"`
+	// HasChoice is set for the field of a list that shows a choice.
+	HasChoice bool `json:"hasChoice"`
 }
 
 func (op *operation) findText(l Locator, edits bool) (h hand, holder field, err error) {
@@ -99,7 +99,7 @@ func (op *operation) fill(l Locator, value string, how fillOptions) error {
 	h := hand{op, op.filled.doc}
 	if err == nil && len(f.Chips) > 0 && !f.Secret && !how.submit && (!how.leaves || value == "") {
 		op.note("that is only the text beside the field's values (" + op.listed(f.Chips) + "); select changes those, or Enter adds to them")
-	} else if err == nil && f.Chooses && f.Value != "" && value != "" && !how.submit && !how.leaves {
+	} else if err == nil && f.HasChoice && value != "" && !how.submit && !how.leaves {
 		op.note("that is only the text in a list's field; select chooses an option")
 	}
 	switch {

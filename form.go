@@ -48,7 +48,8 @@ func (p *Page) FillForm(ctx context.Context, fields []FormField, submit string) 
 				filled = append(filled, field.Label)
 			}
 			entered = slices.DeleteFunc(entered, func(e entry) bool { return e.element == now.element || e.Label == now.Label })
-			if !isLast && now.doc != nil && op.noteHeld(&now) {
+			// The last text is judged again too, since the page may have drawn its field anew and empty.
+			if (!isLast || (submit != "" && !now.isChoice)) && now.doc != nil && op.noteHeld(&now) {
 				entered = append(entered, now)
 			}
 			return nil

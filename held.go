@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/drover-browser/drover/internal/driver"
+	"github.com/drover-browser/drover/internal/fault"
 	"github.com/drover-browser/drover/internal/fieldvalue"
 	"github.com/drover-browser/drover/internal/textfit"
 )
@@ -70,7 +72,7 @@ func (op *operation) requireStillHeld(e entry) error {
 	if err != nil {
 		return err
 	}
-	const when = "while the later fields were filled"
+	const when = "before the form was done"
 	if !e.isChoice {
 		op.outcome.Field = e.holds
 		return op.judgeHeld(now, e.Value, when)
@@ -83,12 +85,21 @@ func (op *operation) requireStillHeld(e entry) error {
 
 // requireKept fails for a field whose value the page has changed in meaning since it was read back into the outcome.
 func (op *operation) requireKept(el element, wanted, when string) error {
-	now, err := op.heldBy(entry{element: el})
-	if err != nil {
-		return driver.IgnoreLeaving(err)
-	}
-	return op.judgeHeld(now, wanted, when)
+	giveUpAt := time.Now().Add(echoTimeout)
+	return op.retry(func() error {
+		now, err := op.heldBy(entry{element: el})
+		if err != nil {
+			return driver.IgnoreLeaving(err)
+		}
+		if e, failed := errors.AsType[*Error](op.judgeHeld(now, wanted, when)); failed {
+			return fault.RetryableIf(time.Now().Before(giveUpAt), e)
+		}
+		return nil
+	})
 }
+
+// A field that has been left may show its old value for this long, until the page's store has sent back the new one.
+const echoTimeout = time.Second
 
 func (op *operation) judgeHeld(now holding, wanted, when string) error {
 	taken := cmp.Or(op.outcome.Field, &FieldValue{Value: wanted})

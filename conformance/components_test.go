@@ -1,6 +1,7 @@
 package conformance_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/drover-browser/drover"
@@ -103,4 +104,18 @@ func TestAModalDialogEscapesAnInertParent(t *testing.T) {
 	b.lacks(b.snap(), "Transfer")
 	b.ok(b.ref("Stay").Click(b.ctx))
 	b.is(`stayed`, `true`)
+}
+
+func TestComponentsThatDrawSlottedTextInAControlOfTheirOwn(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<x-button id=save onclick="saved = true"><template shadowrootmode=open><button><span><slot></slot></span></button></template>Save all</x-button>
+		<x-switch role=switch aria-checked=false onclick="ariaChecked = true"><template shadowrootmode=open>
+			<label><input type=checkbox role=switch hidden><slot></slot></label></template>Gift wrap</x-switch>`)
+	b.click("#save")
+	b.click("text=Save all")
+	b.ok(b.Find("x-switch").Check(b.ctx))
+	b.is("saved", "true")
+	if snapshot := b.snap(); strings.Count(snapshot, "switch") != 1 {
+		t.Errorf("the switch is not listed once:\n%s", snapshot)
+	}
 }

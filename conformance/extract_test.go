@@ -140,6 +140,17 @@ func TestExtractFindsTheLastRowOfAListThatShrinksAsItIsScrolled(t *testing.T) {
 	}
 }
 
+func TestExtractSaysWhenFurtherColumnsAreInATableBeside(t *testing.T) {
+	t.Parallel()
+	table := func(id, heading string) string {
+		return `<table cellspacing=0 id=` + id + `><tr><th>` + heading + `<tr><td>1<tr><td>2</table>`
+	}
+	b := open(t, `<div style=display:flex>`+table("frozen", "Name")+table("rest", "Price")+`</div>
+		<div style=display:flex>`+table("whole", "Name")+table("copy", "Name")+`</div>`)
+	b.has(drain(b.Find("#frozen").Extract(b.ctx, drover.ExtractOptions{})).Stopped, "beside this one: '#rest'")
+	b.extracts(b.Find("#whole").Extract(b.ctx, drover.ExtractOptions{}), "Name", "1", "2")
+}
+
 func TestExtractSaysWhenScrollingHasSkippedRows(t *testing.T) {
 	t.Parallel()
 	b := open(t, `<style>ul { margin: 0; padding-bottom: 2000px } div { height: 200px; overflow: auto }</style><div id=pane><ul id=rows></ul></div><script>
@@ -380,6 +391,8 @@ func TestExtractSeesTheSignsOfFurtherPages(t *testing.T) {
 		`<p><b>1</b> <a href=?2>2</a>`: false, `<ul><li class=active><a href=?1>1</a><li><a href=?2>2</a></ul>`: false,
 		`<p><a href=?1>1</a> <a href=?2>2</a> <b>3</b>`: true, `<p><a href=?1>1</a> <a aria-current=page href=?2>2</a>`: true,
 		`<table><tr><th>Other<tr><td>A<tr><td>B</table><button>Next</button>`: true,
+		`<a href="javascript:{}">next ›</a>`:                                  false, `<button class=next-page></button>`: false,
+		`<div><b>Page 1 of 3</b><button></button></div>`: false, `<div><b>Page 3 of 3</b><button></button></div>`: true,
 		`<p>1-3 of 3`: true, `<button>Next step</button>`: true,
 	} {
 		b.is("document.body.innerHTML = "+strconv.Quote("<header>"+sign+"</header>"+rows)+", 0", "0")

@@ -289,3 +289,13 @@ func TestWhateverTabReachesCanBeFocused(t *testing.T) {
 	b.is("ask.showModal(), hits", `["faded"]`)
 	b.fails(b.Find("#dimmed").Focus(b.brief), drover.NotActionable)
 }
+
+func TestADragPassesTheMiddleOfItsNeighbourUnderAShield(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<style>p { margin: 0; height: 40px; user-select: none }</style><p id=oak>Oak</p><p id=elm>Elm</p>
+		<div id=shield hidden style="position:fixed;inset:0 0 auto;height:45px"></div><script>
+		elm.onmousedown = () => { shield.hidden = false }
+		onmouseup = ({clientY}) => { shield.hidden = true; if (clientY < oak.offsetTop + 20) oak.before(elm) }</script>`)
+	b.ok(b.Find("#elm").DragTo(b.ctx, b.Find("#oak")))
+	b.is("document.querySelector('p').id", `"elm"`)
+}

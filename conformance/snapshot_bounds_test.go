@@ -29,3 +29,12 @@ func TestALazyFrameIsMarkedUntilItLoads(t *testing.T) {
 	b.ok(b.Find("#far >> text=Inside").ExpectVisible(b.ctx))
 	b.lacks(b.snap(), "not loaded")
 }
+
+func TestADialogInAWideWrapperIsModalAndItsFieldsAreFoundByTheirCaptions(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<button>Behind</button><a href=#>Also behind</a><a href=#>And this</a><div style="position:fixed;inset:0;background:#8888"></div>
+		<div style="position:fixed;inset:80px 0"><div><div>Status:</div><div><select><option>open</select></div></div><a href=/r><i class="fa-reply">&nbsp;</i></a></div>`)
+	b.lacks(b.snap(), "Behind")
+	b.has(b.snap(), `href="/r" icon=reply`)
+	b.has(b.snapWith(drover.SnapshotOptions{Grep: "status"}), `combobox value="open"`)
+}

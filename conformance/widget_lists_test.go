@@ -85,6 +85,28 @@ func TestSelectGoesByTheNativeListInsideADrawnOne(t *testing.T) {
 	b.is("held", `["Ash"]`)
 }
 
+func TestSelectConfirmsAListThatHasAnOKButton(t *testing.T) {
+	t.Parallel()
+	b := open(t, layers+`<div id=it class=box role=combobox aria-expanded=false tabindex=0>Elm</div><script>let marked
+		it.onclick = () => show(it, trees.map(n => '<div role=radio aria-checked=' + (n == marked) + '>' + n + '</div>').join('') + '<button>OK</button>', name => {
+			if (name == 'OK') it.textContent = held = marked, shut()
+			else marked = name, it.onclick()
+		})</script>`)
+	b.ok(b.Find("#it").Select(b.ctx, "Oak"))
+	b.is("held", `"Oak"`)
+}
+
+func TestSelectAddsATagThatItsListOnlyHighlights(t *testing.T) {
+	t.Parallel()
+	b := open(t, layers+`<select id=own multiple hidden></select><div class=box><input id=it role=combobox aria-expanded=false></div><script>
+		it.oninput = () => show(it, '<div role=listbox aria-multiselectable=true>' + options([it.value], [it.value]) + '</div>', name => {
+			own.add(new Option(name, name, true, true)), it.value = '', shut()
+			it.insertAdjacentHTML('beforebegin', '<span class=chip>' + name + '</span>')
+		})</script>`)
+	b.ok(b.Find("#it").Select(b.ctx, "Yew"))
+	b.is("own.value", `"Yew"`)
+}
+
 func TestSelectInListsThatBendTheirRoles(t *testing.T) {
 	t.Parallel()
 	b := open(t, layers+`<style>.entry.on { cursor: pointer }</style>

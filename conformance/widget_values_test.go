@@ -2,6 +2,7 @@ package conformance_test
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -50,7 +51,7 @@ func TestFormSubmitsNothingThatALaterFieldHasReset(t *testing.T) {
 	for _, pair := range []string{"Topic=Oak", "Kind=Bug", "Urgent=true", "Size=Large"} {
 		for _, then := range []string{"redraw", "reload"} {
 			b := open(t, page)
-			b.fails(b.form("Save", pair, "Then="+then), drover.NotApplied, "while the later fields were filled")
+			b.fails(b.form("Save", pair, "Then="+then), drover.NotApplied, "before the form was done")
 			b.is("hits.includes('save')", "false")
 		}
 	}
@@ -94,6 +95,46 @@ func TestFillEditsTheCellOfAGridThatIsDrawnAnew(t *testing.T) {
 		draw()</script>`)
 	b.ok(b.Find("text=Bob").Fill(b.ctx, "Rob"))
 	b.is("held", `["Ada","Rob"]`)
+}
+
+func TestADateIsTakenByAFieldThatWaitsForTab(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<input aria-label=Due onkeydown="if (event.key == 'Tab') due = value"><input aria-label=Name onkeydown="due = 'a key'">`)
+	b.ok(b.form("", "Due=2031-03-09", "Name=Ada"))
+	b.is("due", `"2031-03-09"`)
+}
+
+func TestFormWaitsForAValueThatComesBackFromAStore(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<input id=it aria-label=Title onblur="const sent = value; value = 'old'; setTimeout(() => value = sent, 100)">`)
+	b.ok(b.form("", "Title=New"))
+	b.is("it.value", `"New"`)
+}
+
+func TestFormSubmitsNoFieldThatWasDrawnAnewAndEmpty(t *testing.T) {
+	t.Parallel()
+	b := open(t, clicks+`<div id=it><p><label>Level <input></label></p></div><button id=save>Save</button>
+		<script>it.addEventListener('focusout', () => queueMicrotask(() => it.innerHTML = '<p><label>Level <input></label></p>'))</script>`)
+	b.fails(b.form("Save", "Level=Bogus"), drover.NotApplied, "emptied it")
+	b.is("hits", "[]")
+}
+
+func TestAThumbIsNotMovedPastTheOther(t *testing.T) {
+	t.Parallel()
+	thumb := `<b role=slider tabindex=0 aria-label=%s aria-valuenow=%d onkeydown="ariaValueNow = +ariaValueNow + (event.key == 'ArrowRight' ? 1 : -1)">o</b>`
+	b := open(t, fmt.Sprintf("<p>"+thumb+thumb+"<p>"+thumb, "From", 3, "To", 5, "Alone", 3))
+	b.fails(b.Find("label=From").Fill(b.ctx, "7"), drover.NotApplied, "other thumb stands at 5")
+	b.ok(b.form("", "To=8", "From=7", "Alone=9"))
+}
+
+func TestFillPicksADayInACalendarThatKeepsItsNeighboursBesideIt(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<div id=it style=width:300px><b>March 2031</b><div id=months style="display:flex;overflow:auto"></div></div><script>var held
+		for (const month of [2, 3, 4]) months.innerHTML += '<div style="flex:0 0 300px">' +
+			Array.from({length: 28}, (_, i) => '<button onclick="ariaPressed = true, held = ' + month + '">' + (i + 1) + '</button>').join('') + '</div>'
+		months.scrollLeft = 300</script>`)
+	b.ok(b.Find("#it").Fill(b.ctx, "2031-03-09"))
+	b.is("held", "3")
 }
 
 func TestFormSubmitsNoTagThatWasOnlyTyped(t *testing.T) {

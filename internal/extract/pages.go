@@ -49,6 +49,7 @@ type signs struct {
 	Pager    string   `json:"pager"`
 	Numbered bool     `json:"numbered"`
 	Footer   []record `json:"footer"`
+	Beside   string   `json:"beside"`
 	Columns  int      `json:"columns"`
 	Feed     bool     `json:"feed"`
 }
@@ -116,6 +117,9 @@ func (r *reader) readPage(ctx context.Context, first batch) (said signs, err err
 	}
 	if first.Virtual && said.Columns > len(places) {
 		r.stopped = fmt.Sprintf("the grid declares %d columns, and %d were found", said.Columns, len(places))
+	}
+	if said.Beside != "" {
+		r.stopped = "the rows go on in a table beside this one: '" + said.Beside + "'"
 	}
 	return said, nil
 }

@@ -224,7 +224,7 @@ func (r *reader) stillLoading(b batch, what string) error {
 	if !b.Loading {
 		return nil
 	}
-	return fault.Errorf(fault.Timeout, "%s was still loading after %s", what, r.timeout).WithHint("raise --timeout")
+	return fault.Errorf(fault.Timeout, "%s had not finished loading after %s", what, r.timeout).WithHint("raise --timeout")
 }
 
 func (r *reader) isNew(b batch) bool { return isDrawn(b) && (b.Continued || !b.isPage(r.head)) }

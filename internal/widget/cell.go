@@ -54,11 +54,14 @@ func EditCell(h Hand, id int, set func(Cell) error, holds func(text string) bool
 	}
 	if err := set(c); err != nil || h.Interrupted() {
 		h.Briefly(func(side Hand) {
-			if now, _ := read[Cell](side, "cell", id); now.Editor != 0 { // the failure to set it is the cause
+			now, _ := read[Cell](side, "cell", id) // the failure to set it is the cause
+			if now.Editor != 0 {
 				_ = side.Press(now.Editor, "Escape")
+			} else if now.Text != "" && holds(now.Text) {
+				c, err = now, nil // the choice ended the edit, and took its list away
 			}
 		})
-		return "", err
+		return c.Text, err
 	}
 	// A choice in a list often ends the edit by itself.
 	if err := look(); c.Chooses && err == nil {

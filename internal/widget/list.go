@@ -69,6 +69,7 @@ type survey struct {
 	Count     int      `json:"count"`
 	Chips     []string `json:"chips"`
 	Clearer   int      `json:"clearer"`
+	Confirm   int      `json:"confirm"`
 	Text      string   `json:"text"`
 	Filter    filter   `json:"filter"`
 }
@@ -367,6 +368,11 @@ func (l *list) close() error {
 func (l *list) finish() error {
 	if len(l.now.Chips) > 0 || l.now.Multiple {
 		if err := l.restoreFilter(); err != nil {
+			return err
+		}
+	}
+	if l.now.Confirm != 0 {
+		if err := l.Click(l.now.Confirm, Click{}); err != nil {
 			return err
 		}
 	}

@@ -179,10 +179,25 @@ export function elementAt(x: number, y: number): Element | null {
   let el = document.elementFromPoint(x, y);
   while (el) {
     const inner = shadowRoot(el)?.elementFromPoint(x, y);
-    if (!inner || inner === el) break;
+    if (!inner || inner === el) return (inner && slotOfTextAt(el, x, y)) ?? el;
     el = inner;
   }
   return el;
+}
+
+/** A hit test gives the host of slotted text, where an event goes to the slot. */
+function slotOfTextAt(host: Element, x: number, y: number): Element | null {
+  const isAt = (text: Text): boolean => {
+    const { left, top, right, bottom } = textBox(text);
+    return x >= left && x <= right && y >= top && y <= bottom;
+  };
+  return [...host.childNodes].find((node): node is Text => node instanceof Text && isAt(node))?.assignedSlot ?? null;
+}
+
+export function textBox(text: Node): DOMRect {
+  const range = document.createRange();
+  range.selectNodeContents(text);
+  return range.getBoundingClientRect();
 }
 
 /** The innermost element that an event goes to. A listener outside a closed root is told only of its host. */

@@ -1,5 +1,5 @@
 // What a person could see by scrolling.
-import { attr, box, childCount, closest, eachChild, hasAttr, isElement, matches, parent, select, shadowRoot, tag } from "./dom.ts";
+import { attr, box, childCount, closest, eachChild, hasAttr, isElement, matches, parent, select, shadowRoot, tag, textBox } from "./dom.ts";
 import { perPass } from "./memo.ts";
 import { hasNoShadowRoots } from "./shadows.ts";
 
@@ -20,12 +20,6 @@ export function overlap(a: Area, b: Area): Area {
     right: Math.min(a.right, b.right),
     bottom: Math.min(a.bottom, b.bottom),
   };
-}
-
-export function textBox(text: Node): DOMRect {
-  const range = document.createRange();
-  range.selectNodeContents(text);
-  return range.getBoundingClientRect();
 }
 
 /** Whether the browser lays the element out. One without a box of its own counts when its parent does. */

@@ -2,7 +2,7 @@
 import { box, closest, contains, elementAt, isConnected, nextFrame } from "../dom/dom.ts";
 import { covered, findPoints, notActionable, type Part, partAt, type Point } from "./points.ts";
 import { elementOf, recall } from "../targets/registry.ts";
-import { hasArea, hasPlace, overlap, paintedBox, viewport } from "../dom/visibility.ts";
+import { hasArea, hasPlace, isTransparentColor, overlap, paintedBox, viewport } from "../dom/visibility.ts";
 
 export interface DragOutcome {
   /** The browser's own drag and drop began. */
@@ -28,6 +28,7 @@ export function watchDrag(): void {
 
 export const dragOutcome = (): DragOutcome => ({ ...outcome, native: start !== undefined && !start.defaultPrevented });
 
+let dragged: Element | undefined;
 let stopWatching: (() => boolean) | undefined;
 
 /** Whether the edits leave the page other than it was. A ghost that came and went, or a style that was put back, does not. */
@@ -39,14 +40,17 @@ function leaveTrace(edits: MutationRecord[]): boolean {
     return !known.has(what) && known.add(what).size > 0;
   };
   const added = new Set<Node>();
-  return edits.some(({ type, target, attributeName, oldValue, addedNodes, removedNodes, nextSibling }) => {
+  return edits.some(({ type, target, attributeName, oldValue, addedNodes, removedNodes, previousSibling, nextSibling }) => {
     const isOld = isConnected(target) && !added.has(target);
     if (type === "characterData") return isOld && isFirst(target, "") && oldValue !== (target as Text).data;
     if (type === "attributes") {
       const now = (target as Element).getAttribute(attributeName!) ?? "";
       return isOld && isFirst(target, attributeName!) && (oldValue ?? "").trim() !== now.trim() && target !== document.body;
     }
-    const left = [...removedNodes].some((node) => isFirst(node, "") && (node.parentNode !== target || node.nextSibling !== nextSibling));
+    // One of its neighbours may have been the stand-in that kept its place.
+    const isBack = (node: Node): boolean =>
+      node.parentNode === target && (node.nextSibling === nextSibling || node.previousSibling === previousSibling);
+    const left = [...removedNodes].some((node) => isFirst(node, "") && !isBack(node));
     const fresh = [...addedNodes].filter((node) => isFirst(node, ""));
     for (const node of fresh) added.add(node);
     return isOld && (left || fresh.some((node) => isConnected(node)));
@@ -56,7 +60,7 @@ function leaveTrace(edits: MutationRecord[]): boolean {
 /** Notes from now on whether anything moves. What the press itself did, such as selecting, is over by then. */
 export function watchMovement({ id }: { id: number }): void {
   stopWatching?.();
-  const el = recall(id);
+  const el = (dragged = recall(id));
   const place = (): string => (el && isConnected(el) ? JSON.stringify(box(el)) : "");
   const before = place();
   const edits: MutationRecord[] = [];
@@ -70,7 +74,7 @@ export function watchMovement({ id }: { id: number }): void {
     const changed = responded || place() !== before || leaveTrace([...edits, ...observer.takeRecords()]);
     observer.disconnect();
     for (const type of ["input", "scroll"]) window.removeEventListener(type, respond, true);
-    stopWatching = undefined;
+    stopWatching = dragged = undefined;
     return changed;
   };
 }
@@ -86,10 +90,17 @@ export function dropPoint({ id, from, position }: { id: number; from?: Point; po
   const carried = from ? closest(elementAt(...from), floats) : null;
   // In a drawing, what is drawn after a shape lies over it: a label, or the very wire that is being drawn.
   const drawing = el instanceof SVGElement && (from || getComputedStyle(el).pointerEvents === "none") ? el.ownerSVGElement : null;
-  const accepts = (hit: Element): boolean => [el, carried, drawing].some((outer) => outer !== null && contains(outer, hit));
+  // While they drag, pages lay an unseen shield over what could take the pointer from them.
+  const isShield = (hit: Element): boolean =>
+    from !== undefined && floats(hit) && !hit.hasChildNodes() && isTransparentColor(getComputedStyle(hit).backgroundColor);
+  const accepts = (hit: Element): boolean => [el, carried, drawing].some((outer) => outer !== null && contains(outer, hit)) || isShield(hit);
   const { points, cover } = findPoints(el, accepts, 1, position && partAt(el, position));
-  if (!points.length) throw cover ? covered(el, cover) : notActionable(el, "hidden");
-  return { points };
+  const [point] = points;
+  if (!point) throw cover ? covered(el, cover) : notActionable(el, "hidden");
+  // A sortable list makes room only once the pointer has passed an item's middle.
+  const past = point.map((at, axis) => at + (from && Math.abs(at - from[axis]!) > 8 ? 2 * Math.sign(at - from[axis]!) : 0)) as Point;
+  const isSorted = !position && dragged?.localName === el.localName && dragged.classList[0] === el.classList[0];
+  return { points: [isSorted && contains(el, elementAt(...past)) ? past : point] };
 }
 
 /**

@@ -16,7 +16,7 @@ import { isTabStop, showFocused } from "./tabbing.ts";
 import { hasArea, hasPlace, isTransparent, modal, overlap } from "../dom/visibility.ts";
 import { isCalendar } from "../widgets/calendar.ts";
 import { editedInPlace } from "../widgets/cell.ts";
-import { chipsBeside } from "../widgets/chosen.ts";
+import { chipsBeside, namesOf, showing } from "../widgets/chosen.ts";
 import { cellOf, controlOf, isChooser, isFillable, onlyControl, takesText } from "../widgets/control.ts";
 import { hasSteppers, showsItsText, surfaceOf } from "../widgets/face.ts";
 import { codeGroupOf, isSegment, partsOf, wholeOf } from "../widgets/parts.ts";
@@ -38,8 +38,8 @@ export interface Field {
   endsByKey?: boolean;
   /** The values that a list holds beside the text of this field. */
   chips?: string[];
-  /** It is the field of a list. */
-  chooses?: boolean;
+  /** It is the field of a list that shows a choice. */
+  hasChoice?: boolean;
 }
 
 /** Refuses a control that a person could not get at. A floating label or an icon over it is no obstacle. */
@@ -167,7 +167,7 @@ function prepareField(el: HTMLInputElement | HTMLTextAreaElement, isLocked: bool
   if (isReadOnly(el)) throw notActionable(el, "readonly");
   const field: Field = { id: idOf(el), mode: "insert", type: el.type, value: el.value, secret: isSecret(el), takenOnLeaving };
   field.chips = chipsBeside(el);
-  field.chooses = isChooser(el);
+  field.hasChoice = isChooser(el) && namesOf(showing(el)).length > 0;
   arm(el, "keys", (hit) => contains(el, hit), request);
   if (el.type === "range") field.endsByKey = !hasPlace(el) || Number(getComputedStyle(el).opacity) < 0.1;
   if (el instanceof HTMLInputElement && pickedTypes.test(el.type))

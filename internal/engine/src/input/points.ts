@@ -1,6 +1,6 @@
 // Finds the points at which an element is on top, scrolling it into view if need be.
 import { brief } from "../snapshot/describe.ts";
-import { attr, box, boxes, closest, contains, elementAt, isFrame, matches, parent, rootOf, select } from "../dom/dom.ts";
+import { attr, box, boxes, closest, contains, elementAt, isFrame, matches, parent, rootOf, select, shadowRoot } from "../dom/dom.ts";
 import { Problem } from "../problem.ts";
 import { reveal } from "./reveal.ts";
 import { isControl } from "../aria/roles.ts";
@@ -29,7 +29,9 @@ export function covered(el: Element, hit: Element): Problem {
 /** The control inside el that a press on hit would go to instead of el. */
 export function nestedControl(el: Element, hit: Element): Element | null {
   const inner = closest(hit, (up) => up === el || isFrame(up) || isControl(up) || (up instanceof HTMLLabelElement && up.control !== null));
-  return inner === el || (inner && labelled(el) === inner) ? null : inner;
+  // A component that has the role itself may draw its whole body as a label.
+  const isBody = inner instanceof HTMLLabelElement && isControl(el) && rootOf(inner) === shadowRoot(el);
+  return inner === el || isBody || (inner && labelled(el) === inner) ? null : inner;
 }
 
 // Where to try, as shares of a box: its middle first, then outwards.

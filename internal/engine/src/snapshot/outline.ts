@@ -190,7 +190,7 @@ class Walk {
     inner.inChoice = matches(control, "[type=checkbox],[type=radio]");
     // A styled label stands in for its hidden input.
     const standsIn = !isRendered(control) && matches(control, "[type=checkbox],[type=radio],[type=file]");
-    if (standsIn) this.add("node", control, roleOf(control), at).place = label;
+    if (standsIn && at.owner?.role !== roleOf(control)) this.add("node", control, roleOf(control), at).place = label;
     inner.mute ||= standsIn || isRendered(control);
   }
 

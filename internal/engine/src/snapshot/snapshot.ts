@@ -1,5 +1,5 @@
 // Chooses what a snapshot shows of one document, within its budgets.
-import { box, closest, hasMoreElementsThan, isElement, isFrame, matches, parent, rootOf, select } from "../dom/dom.ts";
+import { box, closest, hasMoreElementsThan, isElement, isFrame, matches, parent, rootOf, select, textBox } from "../dom/dom.ts";
 import { perPass } from "../dom/memo.ts";
 import { contextOf, ownText } from "./describe.ts";
 import { grepFor } from "./grep.ts";
@@ -17,7 +17,7 @@ import { anyLength, clean, hasWords } from "../dom/text.ts";
 import { takeTicking } from "./ticking.ts";
 import { nameWires, tellApart } from "./twins.ts";
 import { liveRegions, modalParts } from "../dom/usable.ts";
-import { isLaidOut, textBox } from "../dom/visibility.ts";
+import { isLaidOut } from "../dom/visibility.ts";
 
 export interface SnapshotRequest {
   steps?: Step[];

@@ -5,8 +5,8 @@ import { isControl } from "../aria/roles.ts";
 import { isDisabled } from "../aria/states.ts";
 import { clean, hasWords, renderedText } from "../dom/text.ts";
 import { hasPlace, isRendered, isVisible, paintedBox } from "../dom/visibility.ts";
-import { cluesOf, outermost, hasPointerCursor, wrappers } from "./face.ts";
-import { popupOf } from "./popup.ts";
+import { cluesOf, outermost, wrappers } from "./face.ts";
+import { confirmIn, isButton, popupOf } from "./popup.ts";
 import { shownValue } from "./value.ts";
 
 const isDay = (el: Element): boolean =>
@@ -78,9 +78,6 @@ const isMarked = (el: Element): boolean =>
   matches(el, "[aria-selected=true], [aria-pressed=true], [aria-checked=true], [data-selected]:not([data-selected=false])") ||
   /(^|[\s_-])selected($|[\s_-])/.test(attr(el, "class") ?? "");
 
-const isButton = (el: Element): boolean =>
-  (matches(el, "button, a, [role=button]") || (hasPointerCursor(el) && box(el).width < 80)) && isVisible(el) && !isDisabled(el);
-
 /** The arrows above the days that turn one way, the one for a month first and the one for a year last. */
 function arrows(calendar: Element, firstDay: Element, forward: boolean): Element[] {
   const middle = (box(calendar).left + box(calendar).right) / 2;
@@ -126,7 +123,6 @@ export function calendar({ id, month, day }: { id: number; month: number; day: n
     layer,
     (el) => (el instanceof HTMLInputElement || el instanceof HTMLSelectElement) && /^\d{4}$/.test(el.value) && isRendered(el),
   );
-  const confirm = outermost(layer, isButton).find((el) => /^(ok|apply|done|confirm|select)$/i.test(clean(textContent(el))));
   return {
     value,
     inline,
@@ -136,6 +132,6 @@ export function calendar({ id, month, day }: { id: number; month: number; day: n
     disabled: wanted !== undefined && isOff(wanted),
     arrows: arrows(layer, months[0]![0]!, month > first).map(idOf),
     yearField: yearField ? idOf(yearField) : 0,
-    confirm: confirm ? idOf(confirm) : 0,
+    confirm: confirmIn(layer),
   };
 }

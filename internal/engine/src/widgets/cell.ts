@@ -4,7 +4,7 @@ import { elementOf, idOf, recall } from "../targets/registry.ts";
 import { isControl, roleOf } from "../aria/roles.ts";
 import { isReadOnly } from "../aria/states.ts";
 import { clean, renderedText } from "../dom/text.ts";
-import { hasArea, overlap } from "../dom/visibility.ts";
+import { hasArea, isTransparent, overlap } from "../dom/visibility.ts";
 import { isCell, isChooser, takesText } from "./control.ts";
 import { outermost, showsItsText, wrappers } from "./face.ts";
 
@@ -67,7 +67,7 @@ export function cell({ id }: { id: number }): Partial<Cell> {
   if (!el) return { gone: true };
   // A selected cell may show a button for its menu.
   const opensMenu = (one: Element): boolean => matches(one, "button[aria-haspopup=menu]");
-  const edits = (one: Element): boolean => (takesText(one) || (isChooser(one) && !opensMenu(one))) && showsItsText(one);
+  const edits = (one: Element): boolean => (takesText(one) || (isChooser(one) && !opensMenu(one))) && showsItsText(one) && !isTransparent(one);
   // An editor may be laid over the cell, and then it has the focus.
   const over = focused();
   const editor =

@@ -59,12 +59,12 @@ export function faceOf(control: Element): Element {
   const isOther = (el: Element): boolean =>
     el !== control && !contains(el, control) && matches(el, `${fieldCSS}, h1, h2, h3, nav`) && hasPlace(el);
   // A list without an edge still shows by its cursor where it can be opened.
-  const isTiny = box(control).width <= 2;
+  const isUnseen = box(control).width <= 2 || !hasPlace(control);
   let pointed = control;
   for (const up of wrappers(control, 9)) {
     if (box(up).height > 300 || outermost(up, isOther).length) break;
     if (box(up).height > 8 && (roleOf(up) === "combobox" || drawsBox(up, control))) return up;
-    if (isTiny && box(up).height < 64 && getComputedStyle(up).cursor === "pointer") pointed = up;
+    if (isUnseen && box(up).height < 64 && getComputedStyle(up).cursor === "pointer") pointed = up;
   }
   return pointed;
 }
@@ -75,7 +75,7 @@ export function faceOf(control: Element): Element {
  */
 export function surfaceOf(el: Element): Element {
   const role = roleOf(el);
-  const opens = role === "combobox" || /^(listbox|tree)$/.test(attr(el, "aria-haspopup") ?? "");
+  const opens = role === "combobox" || /^(listbox|tree|dialog)$/.test(attr(el, "aria-haspopup") ?? "");
   if (!(opens || /^(slider|spinbutton|textbox)$/.test(role)) || !isRendered(el)) return el;
   if (isVisible(el) && !(opens && getComputedStyle(el).pointerEvents === "none")) return el;
   if (role === "slider") return thumbOf(el);
@@ -133,7 +133,8 @@ export function hasSteppers(field: Element): boolean {
 }
 
 const besideTheValue =
-  "label, legend, kbd, i[aria-hidden=true], input, select, textarea, [aria-live], [role=listbox], [role=menu], [role=tree], [role=status]";
+  "label:not(:has([part~=label])), legend, [part~=label], kbd, i[aria-hidden=true], input, select, textarea, " +
+  "[aria-live], [role=listbox], [role=menu], [role=tree], [role=status]";
 
 const isRemover = (el: Element): boolean => matches(el, "button, i") && /remove|clear/i.test(cluesOf(el));
 

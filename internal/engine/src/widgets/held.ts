@@ -1,12 +1,13 @@
 // What a control holds some time after it was set.
-import { attr, isConnected, matches, tag } from "../dom/dom.ts";
+import { attr, isConnected, matches, parent, select, tag, textContent } from "../dom/dom.ts";
+import { clean } from "../dom/text.ts";
 import { rebuilt } from "../input/fields.ts";
 import { recall } from "../targets/registry.ts";
 import { isSecret } from "../secrets/secrets.ts";
 import { checkedState, isTextField } from "../aria/states.ts";
 import { chipsBeside } from "./chosen.ts";
 import { isRadio } from "./control.ts";
-import { piecesOf } from "./face.ts";
+import { faceOf, piecesOf } from "./face.ts";
 import { isInline, labelOf, markOf, optionsOf } from "./options.ts";
 import { shownValue } from "./value.ts";
 
@@ -53,12 +54,19 @@ function successorOf(old: Element): Element | undefined {
   return rebuilt(old, { steps: [] }, isLike);
 }
 
+/** A tag that was refused may be shown for a moment, marked as invalid. */
+function wordsAround(field: Element): string {
+  const face = isTextField(field) ? faceOf(field) : parent(field)!;
+  const refused = select(face, "[aria-invalid=true]").map((el) => clean(textContent(el)));
+  return piecesOf(field, face).flatMap(({ text }) => (refused.includes(text) ? [] : text)).join(" ");
+}
+
 export function held({ id, choice, earlier }: Request): Holding {
   const old = recall(id);
   const el = old && !isConnected(old) ? successorOf(old) : old;
   if (!el) return { value: "", gone: true };
   const value = choice ? choiceOf(el) : isTextField(el) ? el.value : shownValue(el);
   if (choice) return { value, secret: isSecret(el), differs: earlier !== undefined && differs(el, earlier, value) };
-  if (!value) return { value, around: piecesOf(el).map(({ text }) => text).join(" ") };
+  if (!value) return { value, around: wordsAround(el) };
   return { value, chips: chipsBeside(el), invalid: matches(el, "[aria-invalid=true], :out-of-range") };
 }

@@ -12,7 +12,7 @@ import {
   childrenOf, expanderOf, firstLine, isInline, isOff, isOneOfSeveral, labelOf, markBy, markOf, nativeOf, noOption, optionsOf, optionValue, pick,
   recordOf, strangersTo,
 } from "./options.ts";
-import { describePopup, noteLayers, type Popup, popupOf } from "./popup.ts";
+import { confirmIn, describePopup, layerOf, noteLayers, type Popup, popupOf } from "./popup.ts";
 import { paneOf, Scan } from "./scan.ts";
 
 /** What has been seen of a list since the command began. Its options come and go. */
@@ -129,6 +129,8 @@ export interface Survey extends Popup {
   chips: string[];
   /** The cross that empties it. */
   clearer: number;
+  /** The button with which it takes what has been marked. */
+  confirm: number;
   text: string;
   filter: { id: number; text: string };
 }
@@ -148,6 +150,7 @@ export function listSurvey({ id, options: asked, typed }: { id: number; options:
   const popup = describePopup(list, shows);
   // Text that drover typed to filter the list is no sign of a choice until the list has closed.
   const shown = typed && popup.open ? { ...now, typed: "" } : now;
+  const layer = popup.open && options.length ? layerOf(options[0]!, list) : null;
   const clearer = isConnected(list) && !asked.length ? clearerOf(list) : undefined;
   return {
     ...popup,
@@ -161,6 +164,7 @@ export function listSurvey({ id, options: asked, typed }: { id: number; options:
     branched: last !== undefined && childrenOf(last, options).length > 0,
     chips: now.pieces.flatMap(({ text, chip }) => (chip ? text : [])),
     clearer: clearer ? idOf(clearer) : 0,
+    confirm: layer ? confirmIn(layer, options) : 0,
     text: cut(inline ? options.filter(markOf).map(labelOf).join(", ") : namesOf(now).join(", "), 80),
     filter: filterOf(list, options),
   };

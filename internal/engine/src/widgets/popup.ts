@@ -1,8 +1,10 @@
 // The layer that a control opens over the page: a list, a calendar.
-import { attr, box, closest, contains, elementAt, focused, matches, parent, referenced, select } from "../dom/dom.ts";
+import { attr, box, closest, contains, elementAt, focused, matches, parent, referenced, select, textContent } from "../dom/dom.ts";
+import { isDisabled } from "../aria/states.ts";
+import { clean } from "../dom/text.ts";
 import { elementOf, idOf, recall } from "../targets/registry.ts";
 import { hasArea, isVisible } from "../dom/visibility.ts";
-import { faceOf, surfaceOf } from "./face.ts";
+import { faceOf, hasPointerCursor, outermost, surfaceOf } from "./face.ts";
 
 const floats = (el: Element): boolean => /absolute|fixed/.test(getComputedStyle(el).position);
 
@@ -51,6 +53,16 @@ export function popupOf(control: Element): Element | undefined {
     .find(isVisible);
   const before = earlier.get(control);
   return declared ?? (before && layersBeside(control).find((layer) => !before.includes(layer) && hasContent(layer)));
+}
+
+export const isButton = (el: Element): boolean =>
+  (matches(el, "button, a, [role=button]") || (hasPointerCursor(el) && box(el).width < 80)) && isVisible(el) && !isDisabled(el);
+
+/** The number of the button with which a popup takes a choice, or 0. An option of such a name is none. */
+export function confirmIn(layer: Element, options: Element[] = []): number {
+  const confirms = (el: Element): boolean => /^(ok|apply|done|confirm|select)$/i.test(clean(textContent(el)));
+  const button = outermost(layer, (el) => options.includes(el) || isButton(el)).find((el) => !options.includes(el) && confirms(el));
+  return button ? idOf(button) : 0;
 }
 
 export interface Popup {

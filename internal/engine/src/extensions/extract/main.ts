@@ -7,7 +7,7 @@ import { type Candidate, candidatesIn, selectorFor } from "./detect.ts";
 import { type Field, fieldSource } from "./fields.ts";
 import { type Inferred, inferFields } from "./infer.ts";
 import { isVirtual, Pane, turn } from "./room.ts";
-import { asksForPassword, isLoading, isOff, pagerOf, totalInWords } from "./signs.ts";
+import { asksForPassword, isLoading, isOff, pagerOf, tableBeside, totalInWords } from "./signs.ts";
 import { engine, isShown, type Row, type Source, type Values } from "./source.ts";
 import { bodyRows, tableSource } from "./table.ts";
 import { type Progress, saysLoading, Walker } from "./virtual.ts";
@@ -170,6 +170,8 @@ interface Signs {
   /** The pager shows the number of a later page. */
   numbered?: boolean;
   footer?: Values[];
+  /** A table that holds further columns. */
+  beside?: string;
   columns: number;
   feed: boolean;
 }
@@ -185,6 +187,7 @@ function extractEnd({ count }: { count: number }): Signs {
     declared: total === undefined ? source.declared() : [total],
     ...(isList ? pagerOf(rows[0]!, rows.at(-1)!) : {}),
     footer: source.footer?.(),
+    beside: isList && source.headings ? tableBeside(rows[0]!, source.headings(), rows.length) : undefined,
     columns: Number(grid && attr(grid, "aria-colcount")),
     feed: isList && !!rows[0]!.closest("[role=feed]"),
   };

@@ -1,8 +1,8 @@
 // What the page around a list says of there being more.
-import { attr, closest, contains, matches, parent, select, tag, within } from "../../dom/dom.ts";
+import { attr, box, closest, contains, matches, parent, select, tag, within } from "../../dom/dom.ts";
 import { selectorFor } from "./detect.ts";
 import { engine, isLike, isShown } from "./source.ts";
-import { bodyRows, hasHeader, tables } from "./table.ts";
+import { bodyRows, hasHeader, tableOf, tables, tableSource } from "./table.ts";
 import { saysLoading } from "./virtual.ts";
 
 /** The list's surroundings, the nearest first. */
@@ -90,6 +90,19 @@ export function pagerOf(first: Element, last: Element): { pager?: string; number
   if (arrow) return { pager: selectorFor([arrow]) };
   const next = controls.filter((el) => pageNumber(el) > 1 && isUsable(el)).map(asNextNumber).find(Boolean);
   return { pager: next, numbered: next !== undefined };
+}
+
+/** A selector for a table that goes on with the same rows, as one with frozen columns does. A copy of some columns adds nothing. */
+export function tableBeside(first: Element, headings: (string | null)[], count: number): string | undefined {
+  const own = tableOf(first);
+  const joins = (other: Element): boolean => {
+    const rows = other === own ? [] : bodyRows(other);
+    const [a, b] = [box(first), rows.length === count ? box(rows[0]!.pieces[0]!) : undefined];
+    const touches = b && Math.abs(a.top - b.top) < 2 && b.left < a.right + 2 && a.left < b.right + 2;
+    return !!touches && tableSource(other).headings!().some((heading) => heading && !headings.includes(heading));
+  };
+  const other = own && select([...around(own)].slice(0, 5).at(-1)!, tables).slice(0, 12).find(joins);
+  return other ? selectorFor([other]) : undefined;
 }
 
 /** The total in words such as "11–20 of 200", if the range is as long as the list. */
