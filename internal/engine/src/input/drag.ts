@@ -100,7 +100,7 @@ export function dropPoint({ id, from, position }: { id: number; from?: Point; po
   // A sortable list makes room only once the pointer has passed an item's middle.
   const past = point.map((at, axis) => at + (from && Math.abs(at - from[axis]!) > 8 ? 2 * Math.sign(at - from[axis]!) : 0)) as Point;
   const isSorted = !position && dragged?.localName === el.localName && dragged.classList[0] === el.classList[0];
-  return { points: [isSorted && contains(el, elementAt(...past)) ? past : point] };
+  return { points: [isSorted && Math.min(box(el).width, box(el).height) > 8 && accepts(elementAt(...past) ?? document.documentElement) ? past : point] };
 }
 
 /**

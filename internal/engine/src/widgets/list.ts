@@ -101,11 +101,11 @@ function found(visit: Visit, el: Element, labels: string[], typed: boolean): Opt
   const branch = { expander: expander && idOf(expander), expanded: attr(el, "aria-expanded") === "true" };
   const option = { id: idOf(el), ...branch, label, line: firstLine(el), value: optionValue(el) ?? label, marked: markBy(visit.native, el) === true };
   const record = recordOf(visit.list);
-  if (record || isInline(visit.list) || (visit.multiple && markOf(el) !== undefined))
-    return { ...option, chosen: isChosenIn(visit, option, el) };
   // A second click would undo the choice in some lists. A field's text may only have been typed, and a menu's entry is a command.
-  const now = showing(visit.list);
-  const shown = now.pieces.some(({ text }) => text === label) || (!typed && now.typed === label && option.marked);
+  const now = { ...showing(visit.list), ...(typed ? { typed: "" } : {}) };
+  if (record || isInline(visit.list) || (visit.multiple && markOf(el) !== undefined))
+    return { ...option, chosen: isChosenIn(visit, option, el, now) };
+  const shown = now.pieces.some(({ text }) => text === label) || (now.typed === label && option.marked);
   return { ...option, chosen: shown && !roleOf(el).startsWith("menuitem") && labels.filter((other) => other === label).length === 1 };
 }
 
