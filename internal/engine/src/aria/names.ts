@@ -6,7 +6,7 @@ import { generatedText } from "../dom/pseudo.ts";
 import { controlRoles, namedByContent, roleOf, wordSet } from "./roles.ts";
 import { isSecret } from "../secrets/secrets.ts";
 import { styleOf } from "../dom/style.ts";
-import { clean, ignoresChildren, isFolded, isInline, renderedText, transformed } from "../dom/text.ts";
+import { chosenLabels, clean, ignoresChildren, isFolded, isInline, renderedText, transformed } from "../dom/text.ts";
 import { isExposed, isRendered } from "../dom/visibility.ts";
 
 interface Walk {
@@ -82,7 +82,7 @@ function alternative(el: Element, role: string, walk: Walk, useContent: boolean,
 function embeddedValue(el: Element, role: string): string {
   if (!/^(textbox|searchbox|combobox|listbox|slider|spinbutton|progressbar|meter)$/.test(role)) return "";
   if (isSecret(el)) return "";
-  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(" ");
+  if (el instanceof HTMLSelectElement) return chosenLabels(el).join(" ");
   const given = attr(el, "aria-valuetext") ?? attr(el, "aria-valuenow");
   if (given !== null) return given;
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;

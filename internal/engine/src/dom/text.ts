@@ -17,6 +17,8 @@ export function clean(text: string): string {
   return text.replace(unseen, "").replace(/\s+/g, " ").trim().normalize("NFC");
 }
 
+export const chosenLabels = (list: HTMLSelectElement): string[] => [...list.selectedOptions].map((option) => clean(option.label));
+
 export const hasWords = (text: string): boolean => /[a-z\d]/i.test(text) || /[\p{L}\p{N}]/u.test(text); // the second is slow to compile
 
 /** Cuts text to a length without splitting a surrogate pair. */

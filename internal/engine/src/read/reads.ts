@@ -12,7 +12,7 @@ import { shadowRootsIn } from "../dom/shadows.ts";
 import { revealWhole } from "../input/reveal.ts";
 import { hasSecretContent, isSecret, masked } from "../secrets/secrets.ts";
 import { checkedState, controlFor, isCheckable, isDisabled, isInert, isTextField } from "../aria/states.ts";
-import { clean, cut, renderedText } from "../dom/text.ts";
+import { chosenLabels, clean, cut, renderedText } from "../dom/text.ts";
 import { hasPlace, isRendered, isVisible, modal, paintedBox } from "../dom/visibility.ts";
 import { controlsAt } from "../widgets/control.ts";
 import { shownValue, valueHolder } from "../widgets/value.ts";
@@ -99,7 +99,7 @@ export interface Facts {
 
 function labelOnly(list: Element): string | undefined {
   if (!(list instanceof HTMLSelectElement)) return undefined;
-  const label = [...list.selectedOptions].map((option) => clean(option.label)).join(",");
+  const label = chosenLabels(list).join(",");
   return [...list.options].some((option) => option.value === label) ? undefined : label;
 }
 

@@ -12,7 +12,7 @@ import { roleOf, shownRole } from "../aria/roles.ts";
 import { describeRows, type RowCount } from "./rows.ts";
 import { isSecret } from "../secrets/secrets.ts";
 import { checkedState, expandedState, isDisabled, isReadOnly, levelOf, valueOf } from "../aria/states.ts";
-import { clean, cut, hasWords, renderedText } from "../dom/text.ts";
+import { chosenLabels, clean, cut, hasWords, renderedText } from "../dom/text.ts";
 import { drawnText } from "../dom/unseen.ts";
 import { shownValue } from "../widgets/value.ts";
 
@@ -116,7 +116,7 @@ const newLine = (k: Line["k"], i: number, r: string | undefined, n: string | und
 const holdsValue = /^(textbox|searchbox|combobox|listbox|slider|spinbutton|editable|progressbar|meter)$/;
 
 function valueFor({ el, role, place }: Item): string {
-  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => clean(option.label)).join(", ");
+  if (el instanceof HTMLSelectElement) return chosenLabels(el).join(", ");
   // A custom list draws its choice beside its input, and an editor its text.
   return valueOf(el) || (role === "combobox" ? shownValue(el) : role === "textbox" && place ? drawnText(place as Element) : "") || "";
 }

@@ -9,7 +9,7 @@ import { idOf } from "../targets/registry.ts";
 import { isControl, roleOf } from "../aria/roles.ts";
 import { isSecret } from "../secrets/secrets.ts";
 import { isDisabled, selectedValues } from "../aria/states.ts";
-import { clean, renderedText } from "../dom/text.ts";
+import { chosenLabels, clean, renderedText } from "../dom/text.ts";
 import { hasPlace } from "../dom/visibility.ts";
 import { cellOf, comboboxOf, controlOf, isChooser, isRadioSet, mayOpenList, onlyControl } from "./control.ts";
 import { wrappers } from "./face.ts";
@@ -35,7 +35,7 @@ interface Request extends Target, Arming {
 
 /** The widget that a script has drawn beside or around a native list that it hides. */
 function standInFor(native: HTMLSelectElement): Element | undefined {
-  const shown = [...native.selectedOptions].map(labelOf);
+  const shown = chosenLabels(native);
   const isOwnField = (input: Element): boolean => attr(input, "name") === null && labelsOf(input).length === 0;
   const looksLikeIt = (el: Element): boolean =>
     (controlOf(el, isChooser) !== null && !matches(el, "select, :has(select)")) ||

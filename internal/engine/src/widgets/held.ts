@@ -1,6 +1,6 @@
 // What a control holds some time after it was set.
 import { attr, isConnected, matches, parent, select, tag, textContent } from "../dom/dom.ts";
-import { clean } from "../dom/text.ts";
+import { chosenLabels, clean } from "../dom/text.ts";
 import { rebuilt } from "../input/fields.ts";
 import { recall } from "../targets/registry.ts";
 import { isSecret } from "../secrets/secrets.ts";
@@ -32,7 +32,7 @@ interface Holding {
 
 /** By labels, since a list that is drawn anew may give its options other values. */
 function choiceOf(el: Element): string {
-  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map(labelOf).join(",");
+  if (el instanceof HTMLSelectElement) return chosenLabels(el).join(",");
   if (isRadio(el)) return optionsOf(el, new WeakSet()).filter(markOf).map((radio) => labelOf(radio) || attr(radio, "value")).join(",");
   return checkedState(el) ?? shownValue(el);
 }

@@ -1,7 +1,7 @@
 // What every kind of list gives the readers, and how one value is read.
 import { attr, box, childCount, childElements, matches, select, shadowRoot, textContent } from "../../dom/dom.ts";
 import type { Kit } from "../../kit.ts";
-import { hasIconFont } from "../../dom/text.ts";
+import { chosenLabels, hasIconFont } from "../../dom/text.ts";
 import { hasContent } from "../../snapshot/rows.ts";
 
 /** The engine's own functions. A bundle that is loaded on demand is handed them. */
@@ -62,8 +62,7 @@ function controlText(el: Element): string | undefined {
   const checked = engine.checkedState(el);
   if (checked !== undefined) return checked;
   if (el instanceof HTMLInputElement && el.type === "hidden") return "";
-  const chosen = el instanceof HTMLSelectElement ? [...el.selectedOptions].map((option) => option.label) : undefined;
-  const value = chosen?.join(", ") ?? (el as HTMLInputElement).value;
+  const value = el instanceof HTMLSelectElement ? chosenLabels(el).join(", ") : (el as HTMLInputElement).value;
   return value && engine.isSecret(el) ? engine.masked : value;
 }
 

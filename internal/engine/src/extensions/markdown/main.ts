@@ -3,7 +3,7 @@ import { attr, childCount, eachChild, isEditable, isElement, isFrame, matches, n
 import type { Extension, Kit } from "../../kit.ts";
 import type { Target } from "../../targets/query.ts";
 import type { Span } from "../../read/reads.ts";
-import { hidesContent } from "../../dom/text.ts";
+import { chosenLabels, hidesContent } from "../../dom/text.ts";
 import { isLaidOut, isRendered } from "../../dom/visibility.ts";
 import { Blocks, codeSpan, destination, escape, fenced, type Row, table } from "./syntax.ts";
 
@@ -180,7 +180,7 @@ class Converter {
       out.markup(el.checked ? "[x]" : "[ ]");
       out.words(" ");
     } else {
-      const value = el instanceof HTMLSelectElement ? [...el.selectedOptions].map((option) => option.label).join(", ") : (el as HTMLInputElement).value;
+      const value = el instanceof HTMLSelectElement ? chosenLabels(el).join(", ") : (el as HTMLInputElement).value;
       out.words(value && this.#kit.isSecret(el) ? this.#kit.masked : value);
     }
   }
