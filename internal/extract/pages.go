@@ -11,6 +11,7 @@ import (
 
 	"github.com/drover-browser/drover/internal/fault"
 	"github.com/drover-browser/drover/internal/notify"
+	"github.com/drover-browser/drover/internal/textfit"
 )
 
 // ending is how the reading of one list ended.
@@ -45,13 +46,14 @@ type reader struct {
 
 // signs is what a page says of the list that has been read; see extractEnd.
 type signs struct {
-	Declared []int    `json:"declared"`
-	Pager    string   `json:"pager"`
-	Numbered bool     `json:"numbered"`
-	Footer   []record `json:"footer"`
-	Beside   string   `json:"beside"`
-	Columns  int      `json:"columns"`
-	Feed     bool     `json:"feed"`
+	Declared   []int    `json:"declared"`
+	Pager      string   `json:"pager"`
+	Numbered   bool     `json:"numbered"`
+	Footer     []record `json:"footer"`
+	LaterPages string   `json:"laterPages"`
+	Beside     string   `json:"beside"`
+	Columns    int      `json:"columns"`
+	Feed       bool     `json:"feed"`
 }
 
 func (j *job) read(ctx context.Context, tab Tab, emit func(Row) error) (ending, error) {
@@ -192,6 +194,8 @@ func (r *reader) turn(ctx context.Context, said signs) (*batch, error) {
 	switch agrees := slices.Contains(r.declared, r.count); {
 	case said.Pager != "":
 		return stop(pagerAdvice(said.Pager))
+	case said.LaterPages != "":
+		return stop("the page says " + textfit.Quote(said.LaterPages) + ": add --next with what turns it")
 	case r.Scroll || agrees:
 	case said.Feed || slices.Contains(r.declared, -1):
 		return stop(feedAdvice)

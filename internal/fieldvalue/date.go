@@ -2,9 +2,11 @@ package fieldvalue
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 )
@@ -42,12 +44,16 @@ func sameDate(wanted, got string) bool {
 	return ok && ShowsDate(got, date) && !slices.ContainsFunc(rest, func(n int) bool { return n != 0 })
 }
 
-// IsMoment reports whether a text is written as a date, a time of day or both, even if it can mean several.
+// IsMoment reports whether a text is written as a date, a time of day or both, even if it can mean several, or none.
 func IsMoment(text string) bool {
 	dates, _ := readings(text, false)
 	_, isTime := secondsOf(text)
-	return isTime || (len(dates) > 0 && len(text) <= 32)
+	return isTime || (len(dates) > 0 && len(text) <= 32) || dateShape().MatchString(text)
 }
+
+var dateShape = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})$`)
+})
 
 // secondsOf reads a time of day.
 func secondsOf(text string) (int, bool) {

@@ -95,6 +95,8 @@ type list struct {
 	path   []string
 	// typedIn is the filter that was typed in, with the text that it had.
 	typedIn filter
+	// firstText is what it showed at the start.
+	firstText string
 	// dropped is set once a value has been taken away.
 	dropped bool
 	// optional is that of the choice.
@@ -107,6 +109,7 @@ func Choose(h Hand, id int, choice Choice) (values []string, err error) {
 	if err := l.survey(); err != nil {
 		return nil, err
 	}
+	l.firstText = l.now.Text
 	if err = l.set(choice); err != nil && !h.Interrupted() {
 		h.Briefly(func(side Hand) {
 			l.Hand = side
@@ -391,6 +394,8 @@ func (l *list) finish() error {
 			return nil
 		case slices.Contains(l.now.Holds, false) || len(l.now.Others) > 0:
 			return notApplied("the choice was made, but once the list had closed the control showed %s", textfit.Quote(l.now.Text))
+		case len(l.chosen) == 0 && l.now.Text == l.firstText && strings.IndexAny(l.now.Text, "123456789") == 0:
+			return notApplied("the control still shows %s", textfit.Quote(l.now.Text))
 		case l.now.Count > 0 && l.now.Count != len(l.chosen):
 			return notApplied("the control shows %s, which is %d values and not %d", textfit.Quote(l.now.Text), l.now.Count, len(l.chosen)).
 				WithHint("empty it with --none, then choose again")

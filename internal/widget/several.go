@@ -99,7 +99,7 @@ func (l *list) empty() error {
 		}
 		return nil
 	}
-	if l.now.Text == "" || (len(l.now.Others) > 0 && l.now.Others[0].Remover != 0) {
+	if len(l.now.Others) > 0 && l.now.Others[0].Remover != 0 {
 		return nil
 	}
 	before := l.now.Text

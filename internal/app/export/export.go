@@ -78,6 +78,21 @@ func (t *Test) Len() int {
 	return len(slices.DeleteFunc(slices.Clone(t.steps), func(s Step) bool { return s.omitted }))
 }
 
+// nameField has a form find a field by the label or name in its durable selector, in place of its ref.
+func (s *Step) nameField(arg *Arg, ref, value string) {
+	field, name := s.Usage.Fields[ref], ""
+	if steps, err := selector.Parse(field.Target); err == nil && len(steps) == 1 {
+		if name = steps[0].Filters["name"]; steps[0].Kind == selector.Label || steps[0].Key == "name" {
+			name = steps[0].Value
+		}
+	}
+	if name == "" {
+		s.remark = "it names a field by its ref, which holds in this session only; use fill, select or check for that field"
+		return
+	}
+	arg.Value, s.Usage.Fields[name] = strings.ReplaceAll(name, "=", `\=`)+"="+value, field
+}
+
 func (t *Test) replaceRefs(step *Step, known map[int]stepinfo.Selector) {
 	durable := func(ref int) string {
 		found, ok := known[ref]
@@ -97,9 +112,9 @@ func (t *Test) replaceRefs(step *Step, known map[int]stepinfo.Selector) {
 		if id := generatedID(*arg); id != "" && step.remark == "" {
 			step.remark = "the id " + id + " looks generated, and may differ in the next run; a role, a label or a data-testid would be safer"
 		}
-		if label, _, _ := selector.CutField(arg.Value); arg.Secret == ByLabel {
+		if label, value, _ := selector.CutField(arg.Value); arg.Secret == ByLabel {
 			if _, isRef := selector.RefNumber(label); isRef {
-				step.remark = "it names a field by its ref, which holds in this session only; give the field's label"
+				step.nameField(arg, label, value)
 			}
 		}
 		if arg.Role == JS {

@@ -118,6 +118,9 @@ export const isControl = (el: Element): boolean => controlRoles.has(roleOf(el));
 /** The narrower role of a link to or from a footnote, which is a link in all but name. */
 export const shownRole = (el: Element, role: string): string => (role === "link" && /^doc-\w+$/.test(attr(el, "role") ?? "") ? attr(el, "role")! : role);
 
+/** The field of a list that a script draws, without roles, in place of a native one. */
+export const fieldOfHiddenList = 'select[tabindex="-1"][style*=none] + * input[type=text]:not([name])';
+
 export const realControls =
   "a[href],button,input,select,textarea,summary," +
   "[role=button],[role=link],[role=checkbox],[role=tab],[role=menuitem],[role=option],[role=textbox]";

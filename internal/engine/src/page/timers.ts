@@ -24,6 +24,8 @@ interface Timer {
   signature: string;
   /** The input event that set it, or that set the timer that did. */
   cause?: Event;
+  /** An input or the answer to a request set it, or set the timer that did. */
+  isPrompted: boolean;
   generation: number;
   awaited: boolean;
 }
@@ -39,6 +41,9 @@ const generations = 4;
 const immediateStep = 1 / 16;
 // A quicker loop is rather the steps of something that is being drawn.
 const quickestTicker = 30;
+const slowestSteps = 100;
+// A page that shows an answer may first fold away what it had there, also when that is nothing.
+const stillStart = 200;
 
 function signatureOf(callback: unknown, delay: number): string {
   let hash = 0;
@@ -50,6 +55,8 @@ function inputEvent(): Event | undefined {
   const { event } = window as { event?: Event };
   return event instanceof UIEvent && event.isTrusted ? event : undefined;
 }
+
+const isAnswering = (): boolean => (window as { event?: Event }).event?.target instanceof XMLHttpRequest;
 
 const isTyping = (event: Event): boolean => !(event instanceof MouseEvent) && /^(input|key)/.test(event.type) && event.target instanceof HTMLInputElement;
 
@@ -65,10 +72,12 @@ export function watch(knownTickers: string[] | null): void {
   let deadline = Infinity;
   let onProgress = (): void => {};
   let changed = false;
+  let styledAt = -Infinity;
   const changes = new MutationObserver(() => {
     changed = true;
     changes.disconnect();
   });
+  const styles = new MutationObserver(() => (styledAt = Math.max(styledAt, performance.now())));
   changes.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
 
   const done = (id: string): void => {
@@ -76,19 +85,24 @@ export function watch(knownTickers: string[] | null): void {
     if (pending.delete(id)) native.setTimeout.call(window, () => onProgress());
   };
   const describe = (callback: unknown, delay: number): Timer | undefined => {
-    const generation = (running?.generation ?? 0) + (running && delay === 0 ? immediateStep : 1);
+    const isPrompted = inputEvent() !== undefined || isAnswering() || running?.isPrompted === true;
+    if (isPrompted && running && deadline > 0 && delay < quickestTicker) styles.observe(document, { subtree: true, attributeFilter: ["style"] });
+    // An animation by script is followed for as long as it moves something.
+    if (isAnswering()) styledAt = performance.now() + stillStart;
+    const animates = isPrompted && delay < quickestTicker && performance.now() - styledAt < slowestSteps;
+    const generation = (running?.generation ?? 0) + (running && animates ? 0 : running && delay === 0 ? immediateStep : 1);
     if (typeof callback !== "function" || !(delay <= longestNoted) || !(noting || (running && generation <= generations))) return undefined;
     const cause = inputEvent() ?? running?.cause;
     const signature = delay >= quickestTicker ? signatureOf(callback, delay) : "";
     if (signature && !cause && signature === running?.signature) tickers.add(signature);
     if (!cause && tickers.has(signature)) return undefined;
-    return { delay, signature, cause, generation, awaited: delay <= longestAwaited && performance.now() + delay <= deadline };
+    return { delay, signature, cause, isPrompted, generation, awaited: delay <= longestAwaited && performance.now() + delay <= deadline };
   };
   const noted = (kind: string, schedule: (...args: never[]) => number, repeats = false) =>
     function (callback: () => void, ...rest: unknown[]): number {
       const timer = describe(callback, kind === "timer" ? Number(rest[0]) || 0 : 16);
-      // An interval is followed only as an animation that the input began, which ends by clearing it.
-      const isFollowed = timer && (!repeats || (timer.cause && timer.delay < quickestTicker));
+      // An interval is followed only as an animation or a poll that the input began, which ends by clearing it.
+      const isFollowed = timer && (!repeats || (timer.cause && timer.delay <= slowestSteps));
       if (!isFollowed) return Reflect.apply(schedule, window, [callback, ...rest]) as number;
       const run = (...args: unknown[]): void => {
         running = timer;
@@ -129,6 +143,7 @@ export function watch(knownTickers: string[] | null): void {
     noting = false;
     deadline = 0;
     changes.disconnect();
+    styles.disconnect();
     for (const name of names) if (window[name] === patched[name]) Reflect.set(window, name, native[name]);
     delete slot[key];
   };

@@ -1,6 +1,7 @@
 // Which fields hold a secret. The words that suggest one come from the Go side.
 import { attr, hostParent, isEditable, isElement, matches, referenced, select, textContent } from "../dom/dom.ts";
 import { labelsOf } from "../aria/labels.ts";
+import { fieldOfHiddenList } from "../aria/roles.ts";
 
 const { name: namePattern, mention: mentionPattern, marked } = globalThis.__droverSecrets!;
 const secretWords = new RegExp(namePattern);
@@ -50,6 +51,7 @@ export function isSecret(el: Element): boolean {
 }
 
 const suggests = (el: Element): boolean =>
+  matches(el, fieldOfHiddenList) ||
   matches(el, "[role=combobox], [role=combobox] *, [role=searchbox], [type=search], [list], [aria-autocomplete=list], [aria-autocomplete=both]");
 
 function isCalledSecret(el: Element): boolean {

@@ -20,7 +20,7 @@ export const hasContent = (el: Element): boolean =>
   /\S/.test(textContent(el)) || shadowRoot(el) !== null || matches(el, "img,:has(img,svg,input,slot)");
 
 function gridRows(grid: Element): RowCount {
-  const rows = select(grid, "[role=row],tr").filter(
+  const rows = select(withSlotted(grid), "[role=row],tr").filter(
     (row) => within(parent(row), "[aria-rowcount]") === grid && isDrawn(row) && hasContent(row),
   );
   // A grid with pinned columns draws each row in several pieces.
@@ -59,6 +59,12 @@ function measuredRows(list: Element): RowCount {
   // Editors keep up to a screenful blank, so that their last line can be scrolled to the top.
   const virtual = blank > innerHeight && areas.length > 2 && new Set(rows.map(tag)).size === 1 && span > heightOfPane(list) * 0.6;
   return { drawn: areas.length, headers: 0, estimated: virtual ? Math.round((areas.length * (span + blank)) / span) : undefined };
+}
+
+/** Where to look for a grid's rows. One inside a component may get them through its slots. */
+export function withSlotted(grid: Element): Element {
+  const root = grid.getRootNode();
+  return root instanceof ShadowRoot && select(grid, "slot").length > 0 && !select(grid, "tr,[role=row]").length ? root.host : grid;
 }
 
 const gridOf = (list: Element): Element | undefined => within(list, "[aria-rowcount]") ?? select(list, "[aria-rowcount]")[0];

@@ -219,7 +219,7 @@ function matching(items: Item[], text: string): Item[] {
   for (const item of items) {
     const line = lineOf(item);
     const caption = !line.n && matches(item.el, "input,select,textarea") ? contextOf(item.el, "") : undefined;
-    if (![line.n, caption, line.v, line.h, line.t, line.u, `${line.r} "${line.n}"`].some(mentions)) continue;
+    if (![line.n?.replaceAll(" | ", " "), line.n, caption, line.v, line.h, line.t, line.u, `${line.r} "${line.n}"`].some(mentions)) continue;
     hits.add(item);
     if (item.kind === "container" && items.filter((held) => held.parent === item).length <= 15) holders.add(item);
     if (item.row && item.row.textContent.length < 400) rows.add(item.row);

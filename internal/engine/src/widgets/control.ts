@@ -3,7 +3,7 @@ import { attr, box, childCount, closest, contains, matches, eachChild, isElement
 import { labelsOf } from "../aria/labels.ts";
 import { labelTexts } from "../aria/names.ts";
 import { all, allEndingIn, only, type Target, withoutMarks } from "../targets/query.ts";
-import { isControl, isEditingHost, roleOf } from "../aria/roles.ts";
+import { fieldOfHiddenList, isControl, isEditingHost, roleOf } from "../aria/roles.ts";
 import { controlFor, isCheckable, isTextField } from "../aria/states.ts";
 import { clean } from "../dom/text.ts";
 import { hasPlace, isVisible } from "../dom/visibility.ts";
@@ -20,6 +20,7 @@ export const isChooser = (el: Element): boolean =>
   (/^(combobox|listbox|radiogroup)$/.test(roleOf(el)) && !(el instanceof HTMLInputElement && el.list)) ||
   isRadio(el) ||
   /^(listbox|menu|tree|true)$/.test(attr(el, "aria-haspopup") ?? "") ||
+  matches(el, fieldOfHiddenList) ||
   matches(el, "fieldset:has(input[type=radio]), input[aria-autocomplete=list], [role=group]:has(> [aria-pressed], > [role=radio])");
 
 /** Whether the element looks as if it opened a list, though it has no role for that. */

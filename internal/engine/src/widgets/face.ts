@@ -96,7 +96,13 @@ function thumbOf(slider: Element): Element {
 
 /** Whether a list is no popup, but how a control shows what is chosen: all of its entries are. */
 export function isDisplayOf(list: Element, control: Element): boolean {
-  const entries = roleOf(list) === "listbox" && list !== control && contains(control, list) ? select(list, "[role=option]") : [];
+  if (list === control || roleOf(list) !== "listbox") return false;
+  const entries = select(list, "[role=option]");
+  // Tags may stand before the field, in its box.
+  if (list.nextElementSibling === control && attr(control, "role") === "combobox") {
+    return !/absolute|fixed/.test(getComputedStyle(list).position) && !entries.some((entry) => attr(entry, "aria-selected") === "false");
+  }
+  if (!contains(control, list)) return false;
   const floats = closest(list, (up) => up === control || /absolute|fixed/.test(getComputedStyle(up).position)) !== control;
   return entries.length > 0 && !floats && entries.every((entry) => attr(entry, "aria-selected") === "true");
 }
@@ -133,7 +139,7 @@ export function hasSteppers(field: Element): boolean {
 }
 
 const besideTheValue =
-  "label:not(:has([part~=label])), legend, [part~=label], kbd, i[aria-hidden=true], input, select, textarea, " +
+  "label:not(:has([part~=label])), legend, label [part~=label], kbd, i[aria-hidden=true], input, select, textarea, " +
   "[aria-live], [role=listbox], [role=menu], [role=tree], [role=status]";
 
 const isRemover = (el: Element): boolean => matches(el, "button, i") && /remove|clear/i.test(cluesOf(el));

@@ -44,7 +44,9 @@ function visitOf(id: number): Visit {
 function look(visit: Visit): Element[] {
   const options = optionsOf(visit.list, visit.strangers);
   for (const option of options) visit.marks.set(labelOf(option), markBy(visit.native, option));
-  visit.multiple ||= options.length > 0 && isOneOfSeveral(options[0]!);
+  // The ticks of a plain menu are settings of their own, which a choice leaves alone.
+  const isTicked = (option: Element): boolean => roleOf(option) === "menuitemcheckbox" && roleOf(visit.list) === "combobox";
+  visit.multiple ||= options.length > 0 && (isOneOfSeveral(options[0]!) || isTicked(options[0]!));
   return options;
 }
 

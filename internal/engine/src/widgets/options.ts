@@ -173,7 +173,7 @@ const optionsOnPage = (): Element[] => selectDeep(document, optionCSS).filter(is
 /** The options that show now. Strangers are those of other lists, which showed before this one was opened. */
 export function optionsOf(list: Element, strangers: WeakSet<Element>): Element[] {
   if (isRadio(list)) return selectDeep(list.form ?? document, "input[type=radio]").filter((radio) => attr(radio, "name") === list.name);
-  const displays = select(list, "[role=listbox]").filter((inner) => isDisplayOf(inner, list));
+  const displays = select(parent(list) ?? list, "[role=listbox]").filter((inner) => isDisplayOf(inner, list));
   const isDisplay = (el: Element): boolean => displays.includes(el);
   const own = drawn(
     entriesOf(

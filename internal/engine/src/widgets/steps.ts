@@ -6,7 +6,7 @@ import { announce, arm, type Arming } from "../input/guard.ts";
 import { notActionable } from "../input/points.ts";
 import { allEndingIn, type Target } from "../targets/query.ts";
 import { elementOf, idOf, recall } from "../targets/registry.ts";
-import { isEditingHost, roleOf } from "../aria/roles.ts";
+import { fieldOfHiddenList, isEditingHost, roleOf } from "../aria/roles.ts";
 import { isSecret } from "../secrets/secrets.ts";
 import { isCheckable, isReadOnly, isTextField } from "../aria/states.ts";
 import { hasPlace } from "../dom/visibility.ts";
@@ -51,8 +51,8 @@ export function fieldKind(target: Target): Kind {
   if (!isChooser(el) && isTextField(el) && isReadOnly(el) && hasPointerCursor(el)) return { id: idOf(el), kind: "date" };
   if (!isChooser(el) && (controlOf(el, isFillable) || !controlOf(el, mayOpenList))) return { id: idOf(el), kind: "fill" };
   // A search field may say that it has a popup, and takes any text.
-  if (takesText(el) && !isReadOnly(el) && !/^(combobox|listbox)$/.test(roleOf(el)) && attr(el, "aria-haspopup") !== "listbox")
-    return { id: idOf(el), kind: "fill" };
+  const isList = /^(combobox|listbox)$/.test(roleOf(el)) || matches(el, `[aria-haspopup=listbox], ${fieldOfHiddenList}`);
+  if (takesText(el) && !isReadOnly(el) && !isList) return { id: idOf(el), kind: "fill" };
   const single =
     el instanceof HTMLSelectElement ? !el.multiple : /^(radiogroup|group)$/.test(roleOf(el)) && !el.querySelector("[aria-pressed]");
   return { id: idOf(el), kind: "select", single, typable };
@@ -87,6 +87,7 @@ export function leave(request: Arming & { id: number }): void {
   if (request.id && holder instanceof HTMLInputElement && holder.type === "text" && /\d[:/.-]\d|\d \p{L}+ \d/u.test(holder.value)) {
     const tab = { key: "Tab", code: "Tab", keyCode: 9, which: 9, bubbles: true, cancelable: true, composed: true };
     holder.dispatchEvent(new KeyboardEvent("keydown", tab));
+    holder.focus({ preventScroll: true }); // the page may have answered by moving into its calendar
   }
   (left = holder).blur();
 }

@@ -45,8 +45,9 @@ function itemsOf(el: Element): { items: Element[]; item: string } | undefined {
   return { item, items: byClass ? alike.filter((child) => classesOf(child).includes(common!)) : alike };
 }
 
-const aside = "nav,header:not(main *,article *),footer:not(main *,article *),aside,select,pre,svg,[role=navigation],[role=banner]," +
-  "[role=contentinfo],[role=complementary],[role=menu],[role=menubar],[role=tablist],[role=toolbar],[aria-hidden=true]";
+export const menus = "nav,[role=navigation],[role=menu],[role=menubar],[role=tablist],[role=toolbar]";
+const aside = `${menus},header:not(main *,article *),footer:not(main *,article *),aside,select,pre,svg,[role=banner],` +
+  "[role=contentinfo],[role=complementary],[aria-hidden=true]";
 
 function prominence(el: Element): number {
   const width = Math.min(1, box(el).width / Math.min(innerWidth, 900)) || 0.5;

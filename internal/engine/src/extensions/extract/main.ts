@@ -1,13 +1,13 @@
 // Reads the records of a table, a grid or a list. Package extract turns the pages, and decides when to wait.
-import { attr, box, isConnected, isFrame, matches, scrollTo } from "../../dom/dom.ts";
+import { attr, box, isConnected, isFrame, matches, scrollTo, within } from "../../dom/dom.ts";
 import type { Extension } from "../../kit.ts";
 import type { Step, Target } from "../../targets/query.ts";
 import { Columns } from "./columns.ts";
-import { type Candidate, candidatesIn, selectorFor } from "./detect.ts";
+import { type Candidate, candidatesIn, menus, selectorFor } from "./detect.ts";
 import { type Field, fieldSource } from "./fields.ts";
 import { type Inferred, inferFields } from "./infer.ts";
 import { isVirtual, Pane, turn } from "./room.ts";
-import { asksForPassword, isLoading, isOff, pagerOf, tableBeside, totalInWords } from "./signs.ts";
+import { asksForPassword, isLoading, isOff, laterPagesInWords, pagerOf, tableBeside, totalInWords } from "./signs.ts";
 import { engine, isShown, type Row, type Source, type Values } from "./source.ts";
 import { bodyRows, tableSource } from "./table.ts";
 import { type Progress, saysLoading, Walker } from "./virtual.ts";
@@ -48,7 +48,8 @@ function extractPlan(request: Target): Plan & { others: Plan[]; inFrame: boolean
   if (frame && !request.steps.length && (best?.score ?? 0) < 30) {
     return { target: selectorFor([frame]), frame: true, count: 0, others: [], inFrame };
   }
-  if (!best) throw new engine.Problem({ kind: "no-match" });
+  // A page that has nothing but its menus may still be about to draw its list.
+  if (!best || (root === whole && best.items && within(best.el, menus))) throw new engine.Problem({ kind: "no-match" });
   const isApart = (other: Candidate): boolean =>
     other.score > best.score / (other.items ? 30 : 1000) && !best.el.contains(other.el) && !other.el.contains(best.el);
   return { ...planFor(best, true), others: rest.filter(isApart).slice(0, 5).map((other) => planFor(other, false)), inFrame };
@@ -169,6 +170,8 @@ interface Signs {
   pager?: string;
   /** The pager shows the number of a later page. */
   numbered?: boolean;
+  /** The words that count further pages. */
+  laterPages?: string;
   footer?: Values[];
   /** A table that holds further columns. */
   beside?: string;
@@ -186,6 +189,7 @@ function extractEnd({ count }: { count: number }): Signs {
   return {
     declared: total === undefined ? source.declared() : [total],
     ...(isList ? pagerOf(rows[0]!, rows.at(-1)!) : {}),
+    laterPages: isList ? laterPagesInWords(rows[0]!) : undefined,
     footer: source.footer?.(),
     beside: isList && source.headings ? tableBeside(rows[0]!, source.headings(), rows.length) : undefined,
     columns: Number(grid && attr(grid, "aria-colcount")),

@@ -1,7 +1,7 @@
 // What the page around a list says of there being more.
 import { attr, box, closest, contains, matches, parent, select, tag, within } from "../../dom/dom.ts";
 import { selectorFor } from "./detect.ts";
-import { engine, isLike, isShown } from "./source.ts";
+import { asksForMore, engine, isLike, isShown } from "./source.ts";
 import { bodyRows, hasHeader, tableOf, tables, tableSource } from "./table.ts";
 import { saysLoading } from "./virtual.ts";
 
@@ -19,24 +19,26 @@ export function isOff(control: Element): boolean {
 function turnsPage(control: Element): boolean {
   const name = engine.nameOf(control).replace(/^[\s›»>→]+(?=\w)|(?<=\w)[\s›»>→.…]+$/g, "");
   if (/^((go to|load|show|view|see) (the )?)?(next (page( of \w+)?|results|\d+( \w+)?)|older( \w+)?|more results)$/i.test(name)) return true;
-  if (/^(load|show|view|see) (\d+ )?more( \w+)?$/i.test(name)) return true;
+  if (asksForMore(name)) return true;
   if (!/^(next|more|›|»|>|→)$/i.test(name) && !matches(control, "[rel~=next]")) return false;
   // A link to the next chapter is no further page of this list.
   const withoutNumbers = (path: string): string => path.replace(/\/?(page|p)?[/_-]?\d+\/?|\/$/g, "");
   if (control instanceof HTMLAnchorElement && control.href && control.protocol !== "javascript:") return withoutNumbers(control.pathname) === withoutNumbers(location.pathname);
-  return !/^more$/i.test(name);
+  // A short "More" opens a menu or a text. One as wide as a list goes on with that.
+  return !/^more$/i.test(name) || (box(control).width > 400 && attr(control, "aria-haspopup") === null);
 }
 
 const outOf = /(?:of|out of|\/|von|sur|de|di|van)/.source;
 const pageCount = new RegExp(String.raw`^(?:\p{L}+ )?(\d+) ?${outOf} ?(\d+)$`, "u");
 const rowCount = new RegExp(String.raw`(\d[\d,.]*)\s*(?:[-–—]|to)\s*(\d[\d,.]*)\s*${outOf}\s*(\d[\d,.]*)(?![\d+])`, "g");
 
+const typed = (el: Element): string | undefined => (el instanceof HTMLInputElement ? el.value || el.placeholder : undefined);
+
 /** An arrow without a name turns the page if its class says so, or if it follows words such as "Page 1 of 3". */
 function isWordlessNext(control: Element): boolean {
   if (/[\p{L}\d]/u.test(control.textContent) || engine.nameOf(control)) return false;
   if (/next.?page|pag(e|er|ing|ination).{0,3}next/i.test(attr(control, "class") ?? "")) return true;
   const before = closest(control, (up) => up.previousElementSibling !== null || up.nextElementSibling !== null)?.previousElementSibling;
-  const typed = (el: Element): string | undefined => (el instanceof HTMLInputElement ? el.value || el.placeholder : undefined);
   const [, page, pages] = (before && pageCount.exec(engine.clean(engine.renderedText(before, { replace: typed, limit: 40 })))) ?? [];
   return Number(page) < Number(pages);
 }
@@ -60,7 +62,7 @@ function asNextNumber(control: Element): string | undefined {
   const isDay = matches(entry, "td") && parent(entry)!.childElementCount === 7;
   if (!before || pageNumber(before) !== pageNumber(control) - 1 || isDay || within(control, "[role=grid],[role=tablist]")) return undefined;
   const mark = markOfCurrent(before);
-  if (!mark) return matches(before, `${pagerControls},:has(${pagerControls})`) ? undefined : byName(control);
+  if (!mark) return matches(before, `${pagerControls},:has(${pagerControls})`) || !matches(control, pagerControls) ? undefined : byName(control);
   const css = `${mark} + ${tag(entry)}${entry === control ? "" : ` ${tag(control)}`}`;
   const fitting = [css, ...[...around(parent(entry)!)].flatMap((up) => [...up.classList].map((name) => `.${CSS.escape(name)} ${css}`))];
   return fitting.find((one) => select(document, one).every((el) => pageNumber(el) === pageNumber(control))) ?? byName(control);
@@ -78,9 +80,11 @@ function isNearerToAnother(control: Element, list: Element): boolean {
 /** A target for a control near the list that would bring more of it. */
 export function pagerOf(first: Element, last: Element): { pager?: string; numbered?: boolean } {
   const list = closest(parent(first), (up) => contains(up, last)) ?? first;
-  const inRecord = (el: Element): boolean => closest(el, (up) => parent(up) === list && isLike(up, first)) !== null;
+  const follows = (el: Element): boolean => (last.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0 && !contains(last, el);
+  const inRecord = (el: Element): boolean => !follows(el) && closest(el, (up) => parent(up) === list && isLike(up, first)) !== null;
   const outermost = [...around(list)].at(-1)!;
-  const controls = engine.selectDeep(outermost, pagerControls);
+  const drawn = engine.selectDeep(outermost, ":is([class*=pagina],[class*=pager]) :not(:has(*))").filter((el) => pageNumber(el) > 1);
+  const controls = [...engine.selectDeep(outermost, pagerControls), ...drawn.filter((el) => !within(el, pagerControls))];
   const mayTurn = (el: Element): boolean =>
     /next|more|older|[›»>→]/i.test([el.textContent, ...["aria-label", "title", "rel", "value", "alt"].map((name) => attr(el, name))].join(" "));
   const isUsable = (el: Element): boolean => !inRecord(el) && isShown(el) && !isOff(el) && !isNearerToAnother(el, list);
@@ -105,16 +109,30 @@ export function tableBeside(first: Element, headings: (string | null)[], count: 
   return other ? selectorFor([other]) : undefined;
 }
 
+/** The text around a list, the nearest first. */
+function* textsAround(first: Element): Generator<string> {
+  let inner = first;
+  for (const el of around(parent(first) ?? first)) {
+    const skip = (part: Element): boolean => part === inner || (inner === first && parent(part) === el);
+    yield engine.renderedText(el, { skip, replace: typed, limit: 5000 });
+    inner = el;
+  }
+}
+
+/** Words such as "Page 1 of 3", if they say that this page is not the last. */
+export function laterPagesInWords(first: Element): string | undefined {
+  const sign = new RegExp(String.raw`\b(?:page|seite|p[aá]gina)\s+(\d+)\s*${outOf}\s*(\d+)`, "i");
+  const [words, page, pages] = [...textsAround(first)].map((text) => sign.exec(text)).find(Boolean) ?? [];
+  return Number(page) < Number(pages) ? engine.clean(words!) : undefined;
+}
+
 /** The total in words such as "11–20 of 200", if the range is as long as the list. */
 export function totalInWords(first: Element, count: number): number | undefined {
   const number = (digits: string): number => Number(digits.replace(/\D/g, ""));
-  let inner = first;
-  for (const el of around(parent(first) ?? first)) {
-    const text = engine.renderedText(el, { skip: (part) => part === inner || (inner === first && parent(part) === el), limit: 5000 });
+  for (const text of textsAround(first)) {
     for (const [, from, to, total] of text.matchAll(rowCount)) {
       if (number(to!) - number(from!) + 1 === count) return number(total!);
     }
-    inner = el;
   }
   return undefined;
 }

@@ -45,6 +45,8 @@ export const isShown = (el: Element): boolean =>
 export const isLike = (el: Element, other: Element): boolean => el.localName === other.localName && el.className === other.className;
 export const takesRoom = (el: Element): boolean => hasContent(el) && box(el).height > 0;
 
+export const asksForMore = (words: string): boolean => /^(load|show|view|see) (\d+ )?more( \w+)?$/i.test(words);
+
 export const controls = "input,textarea,select,[role=checkbox],[role=switch],[role=radio]";
 
 /** A colour's swatch, an icon's name, words for screen readers, or commands that are kept aside until a hover. They count only where nothing else is. */

@@ -1,7 +1,7 @@
 // Tables and ARIA grids as a source of records.
 import { attr, box, matches, parent, select, within } from "../../dom/dom.ts";
-import { childrenOf, drawsNoWords, engine, isShown, type Row, rowIndex, type Source, textOf, type Values } from "./source.ts";
-import { hasContent } from "../../snapshot/rows.ts";
+import { asksForMore, childrenOf, drawsNoWords, engine, isShown, type Row, rowIndex, type Source, textOf, type Values } from "./source.ts";
+import { hasContent, withSlotted } from "../../snapshot/rows.ts";
 
 export const tables = "table,[role=table],[role=grid],[role=treegrid]";
 const rowSelector = "tr,[role=row]";
@@ -53,21 +53,24 @@ function isHeader({ pieces }: Row): boolean {
   if (matches(pieces[0]!, "thead > *")) return true;
   const cells = pieces.flatMap(cellsOf);
   const heads = (cell: Element): boolean => matches(cell, "[role=columnheader],th:not([scope^=row],[role=rowheader])");
-  return cells.some(heads) && cells.every((cell) => heads(cell) || !hasContent(cell));
+  // The box that selects every row may stand in a plain cell.
+  const isDeclared = cells.some((cell) => matches(cell, "[role=columnheader]"));
+  return cells.some(heads) && cells.every((cell) => heads(cell) || !hasContent(cell) || (isDeclared && !cell.textContent.trim()));
 }
 
 function allRows(table: Element): Row[] {
   const rows: Row[] = [];
   const byIndex = new Map<number, Row>();
   const ghosts = [table, ...select(table, "[aria-hidden=true]:has(tr,[role=row])")].filter(engine.isGhost);
-  for (const el of engine.selectDeep(table, rowSelector)) {
+  for (const el of engine.selectDeep(withSlotted(table), rowSelector)) {
     const isOwn = tableOf(el) === table || within(parent(el), tables) === table;
     if (!isOwn || !isShown(el) || ghosts.some((ghost) => ghost.contains(el))) continue;
     // Rows that only keep room or measure columns.
     if (!hasContent(el) && (attr(el, "aria-hidden") === "true" || (!rowIndex(el) && (cellsOf(el).length < 2 || !box(el).height)))) continue;
     const index = rowIndex(el);
     const known = index ? byIndex.get(index) : undefined;
-    if (known && !known.pieces.some((piece) => parent(piece) === parent(el))) known.pieces.push(el);
+    const isApart = (piece: Element): boolean => parent(piece) === parent(el) || matches(piece, "thead > *") !== matches(el, "thead > *");
+    if (known && !known.pieces.some(isApart)) known.pieces.push(el);
     else if (rows.push({ pieces: [el], index }) && index) byIndex.set(index, rows.at(-1)!);
   }
   // Some number their body from 1, beside a header that has the same number.
@@ -94,6 +97,7 @@ function sectionsOf(table: Element): Sections {
     matches(row.pieces[0]!, "thead > *,:has(> th + th)") && head.some((first) => repeats(words(row), words(first)));
   const isFooter = (row: Row): boolean => matches(row.pieces[0]!, "tfoot > *");
   const rest = rows.slice(head.length).filter((row) => !repeatsHead(row));
+  while (rest.length && asksForMore(rest.at(-1)!.pieces.map((piece) => piece.textContent).join("").trim())) rest.pop();
   return { head, body: rest.filter((row) => !isFooter(row)), foot: rest.filter(isFooter) };
 }
 
