@@ -151,6 +151,31 @@ func TestExtractSaysWhenFurtherColumnsAreInATableBeside(t *testing.T) {
 	b.extracts(b.Find("#whole").Extract(b.ctx, drover.ExtractOptions{}), "Name", "1", "2")
 }
 
+func TestExtractTakesNoRowOfTheInterfaceForARecord(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<table id=more><thead><tr><th>Run<tbody id=runs></table>
+		<table id=filters><thead><tr aria-rowindex=1><th>Name<tr><th><input><tbody><tr aria-rowindex=1><td>Oak<tr aria-rowindex=2><td>Elm</table>
+		<div id=ticks role=grid><div role=row><span role=gridcell><input type=checkbox></span><span role=columnheader>Name</span></div>
+		<div role=row><span role=gridcell><input type=checkbox></span><span role=gridcell>Fir</span></div></div>
+		<x-grid id=slots><template shadowrootmode=open><div role=grid aria-rowcount=2><slot></slot></div></template>
+		<div role=row><b role=columnheader>Name</b></div><div role=row><b role=gridcell>Ash</b></div></x-grid>
+		<script>const draw = count => runs.innerHTML = Array.from({length: count}, (_, i) => '<tr><td>Run ' + (i + 1)).join('') +
+			(count < 5 ? '<tr><td><button onclick=draw(5)>Load more</button>' : '')
+		draw(3)</script>`)
+	b.extracts(b.Find("#more").Extract(b.ctx, drover.ExtractOptions{Next: "text=Load more"}), "Run", series(5, "Run #")...)
+	for target, row := range map[string]string{"#ticks": "Fir", "#slots >> role=grid": "Ash"} {
+		b.extracts(b.Find(target).Extract(b.ctx, drover.ExtractOptions{}), "Name", row)
+	}
+	b.extracts(b.Find("#filters").Extract(b.ctx, drover.ExtractOptions{}), "Name", "Oak", "Elm")
+}
+
+func TestExtractWaitsForDataOnAPageThatHasOnlyItsMenu(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<nav><ul><li><a href=#>Home</a><li><a href=#>Table</a><li><a href=#>Help</a></ul></nav>`)
+	b.is(`setTimeout(() => document.body.innerHTML += '<table><tr><th>Name<tr><td>Oak<tr><td>Elm</table>', 300), 0`, "0")
+	b.extracts(b.Extract(b.ctx, drover.ExtractOptions{}), "Name", "Oak", "Elm")
+}
+
 func TestExtractSaysWhenScrollingHasSkippedRows(t *testing.T) {
 	t.Parallel()
 	b := open(t, `<style>ul { margin: 0; padding-bottom: 2000px } div { height: 200px; overflow: auto }</style><div id=pane><ul id=rows></ul></div><script>
@@ -393,6 +418,8 @@ func TestExtractSeesTheSignsOfFurtherPages(t *testing.T) {
 		`<table><tr><th>Other<tr><td>A<tr><td>B</table><button>Next</button>`: true,
 		`<a href="javascript:{}">next ›</a>`:                                  false, `<button class=next-page></button>`: false,
 		`<div><b>Page 1 of 3</b><button></button></div>`: false, `<div><b>Page 3 of 3</b><button></button></div>`: true,
+		`<p>Page <select><option>1<option>2</select> of 2`: false, `<p>Page 2 of 2`: true, `<button style=width:600px>More</button>`: false, `<button>More</button>`: true,
+		`<div class=pagination><div class=item-active>1</div><div>2</div></div>`: false,
 		`<p>1-3 of 3`: true, `<button>Next step</button>`: true,
 	} {
 		b.is("document.body.innerHTML = "+strconv.Quote("<header>"+sign+"</header>"+rows)+", 0", "0")

@@ -223,6 +223,22 @@ func TestDeltaWaitsForWhatAHoverOrAnIntervalBrings(t *testing.T) {
 	b.has(b.delta(func(ctx context.Context) error { return b.Find("button").Click(ctx) }).Delta, `link "Leaf"`)
 }
 
+func TestDeltaWaitsForAnAnswerThatIsAnimatedOrPolledFor(t *testing.T) {
+	t.Parallel()
+	b := open(t, `<button id=slides>Get</button><button id=polls>Log in</button><p id=out style=position:relative></p><script>
+		const ask = then => { const request = new XMLHttpRequest(); request.open('GET', '/answer'), request.onload = then, request.send(); return request }
+		slides.onclick = () => ask(() => {
+			const step = left => left ? (out.style.left = left + 'px', requestAnimationFrame(() => step(left - 1))) : out.textContent = 'Message'
+			requestAnimationFrame(() => step(8))
+		})
+		polls.onclick = () => { const request = ask(), poll = setInterval(() => { if (request.readyState == 4) clearInterval(poll), out.textContent = 'Welcome' }, 80) }
+		</script>`, "/answer", "ok")
+	b.snap()
+	for _, shown := range [][2]string{{"#slides", "Message"}, {"#polls", "Welcome"}} {
+		b.has(b.delta(func(ctx context.Context) error { return b.Find(shown[0]).Click(ctx) }).Delta, shown[1])
+	}
+}
+
 func TestAnOpenMenuIsShownOnAFullScreen(t *testing.T) {
 	t.Parallel()
 	b := open(t, `<select aria-label=Size>`+strings.Join(series(9, "<option>#"), "")+`</select>`+strings.Join(series(120, "<button>B#</button>"), "")+

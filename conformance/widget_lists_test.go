@@ -3,6 +3,7 @@ package conformance_test
 import (
 	"context"
 	"testing"
+	"time"
 
 	"github.com/drover-browser/drover"
 )
@@ -105,6 +106,39 @@ func TestSelectAddsATagThatItsListOnlyHighlights(t *testing.T) {
 		})</script>`)
 	b.ok(b.Find("#it").Select(b.ctx, "Yew"))
 	b.is("own.value", `"Yew"`)
+}
+
+func TestSelectInAListThatIsDrawnForAHiddenOneWithoutRoles(t *testing.T) {
+	t.Parallel()
+	b := open(t, layers+`<label for=it>Wood</label><select tabindex=-1 style=display:none><option>Elm</select>
+		<div class=box><span id=shown>Elm</span><input id=it type=text autocomplete=new-password
+		onclick="show(this, options(trees), name => { shown.textContent = held = name, shut() })"></div>`)
+	b.ok(b.form("", "Wood=Fir"))
+	b.is("held", `"Fir"`)
+	b.lacks(b.snap(), "secret")
+}
+
+func TestTagsThatStandBeforeTheirFieldAreItsValue(t *testing.T) {
+	t.Parallel()
+	b := open(t, layers+`<div class=box style=display:flex><div role=listbox style=display:flex><b role=option class=chip>Oak</b><b role=option class=chip>Elm</b></div>
+		<input role=combobox aria-label=Trees aria-expanded=false></div>`)
+	b.reads("label=Trees", "Oak,Elm")
+}
+
+func TestSelectReplacesTheTicksOfACombobox(t *testing.T) {
+	t.Parallel()
+	b := open(t, layers+`<div id=it class=box role=combobox aria-expanded=false tabindex=0>Ash, Elm</div><script>held = ['Ash', 'Elm']
+		it.onclick = () => show(it, trees.map(n => '<div role=menuitemcheckbox aria-checked=' + held.includes(n) + '>' + n + '</div>').join(''),
+			name => { toggle(name), it.textContent = held.join(', '), it.onclick() })</script>`)
+	b.ok(b.Find("#it").Select(b.ctx, "Elm"))
+	b.is("held", `["Elm"]`)
+}
+
+func TestSelectDoesNotCallAListEmptyThatHidesItsCountWhileInUse(t *testing.T) {
+	t.Parallel()
+	b := open(t, layers+`<div id=it class=box role=combobox aria-expanded=false tabindex=0 onfocus="textContent = ''" onblur="textContent = '2 Items'">2 Items</div>`)
+	ctx := drover.WithSettings(b.ctx, drover.Settings{Timeout: 3 * time.Second})
+	b.fails(b.Find("#it").SelectNone(ctx), drover.NotApplied, `still shows "2 Items"`)
 }
 
 func TestSelectInListsThatBendTheirRoles(t *testing.T) {

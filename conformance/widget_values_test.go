@@ -197,10 +197,12 @@ func TestADrawnSliderTakesItsValueFromKeys(t *testing.T) {
 func TestANumberPastItsBoundsIsJudgedOnceItIsLeft(t *testing.T) {
 	t.Parallel()
 	b := open(t, `<input id=clamps type=number max=50 onblur="value = Math.min(value, max)"><input id=marks type=number min=1>
-		<p><input id=steps inputmode=decimal onblur="value = Math.min(value, 50)"><button>+</button><button>-</button></p>`)
+		<input id=date value=2031-01-01 onblur="value = defaultValue">
+		<p><input id=steps onblur="value = Math.min(value, 50)"><button>+</button><button>-</button></p>`)
 	for _, field := range []string{"#clamps", "#steps"} {
 		b.fails(b.Find(field).Fill(b.ctx, "99"), drover.NotApplied, `changed it to "50"`)
 	}
+	b.fails(b.Find("#date").Fill(b.ctx, "2031-02-31"), drover.NotApplied, `changed it to "2031-01-01"`)
 	ctx, outcome := drover.Record(b.ctx)
 	b.ok(b.Find("#marks").Fill(ctx, "0"))
 	b.has(outcome.Note, "as invalid")

@@ -383,6 +383,13 @@ func (l *list) finish() error {
 		return err
 	}
 	fresh := true
+	// A list may show its values only while it is left alone.
+	if len(l.chosen) == 0 && l.firstText != "" && !l.dropped && !l.now.Gone {
+		if err := l.Blur(0); err != nil {
+			return err
+		}
+		fresh = false
+	}
 	return Verify(l, func() error {
 		if !fresh {
 			if err := l.survey(l.chosen...); err != nil {

@@ -26,7 +26,8 @@ function layersBeside(control: Element): Element[] {
   );
   const hits = [...points.map(([x, y]) => elementAt(x, y)), focused()];
   return [...new Set(hits.flatMap((hit) => layerOf(hit, control) ?? []))].filter(
-    (layer) => isVisible(layer) && !matches(layer, "[role=alert], [role=tooltip], label"),
+    // One that fades in is transparent in its first frame.
+    (layer) => (isVisible(layer) || layer.getAnimations().length > 0) && !matches(layer, "[role=alert], [role=tooltip], label"),
   );
 }
 
