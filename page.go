@@ -165,7 +165,13 @@ func (p *Page) Close(ctx context.Context) error {
 		return nil
 	}
 	p.context.network.SaveBodies()
-	return bounded(ctx, "close tab "+p.id, p.driver.Close)
+	return bounded(ctx, "close tab "+p.id, func(ctx context.Context) error {
+		if err := p.driver.Close(ctx); err != nil {
+			return err
+		}
+		// The back end's event, which takes the tab off the list, may come a moment after its answer.
+		return p.context.mu.Until(ctx, func() bool { return p.ended != nil })
+	})
 }
 
 // end fails all that is running in the tab. The caller holds the mutex.
