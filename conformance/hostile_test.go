@@ -47,6 +47,14 @@ func TestOverwrittenBuiltIns(t *testing.T) {
 		Object.prototype.toJSON = undefined; window.getComputedStyle = window.Map = window.WeakMap = null; Node.prototype.getRootNode = null</script>`).greets()
 }
 
+func TestAPageThatReplacesPromise(t *testing.T) {
+	needs(t, "isolated-world")
+	t.Parallel()
+	b := open(t, `<script>Promise = function () { this.then = () => {} }</script><button onclick="setTimeout(() => this.after('Saved'), 50)">Save</button>`)
+	b.snap()
+	b.has(b.delta(func(ctx context.Context) error { return b.Find("button").Click(ctx) }).Delta, "Saved")
+}
+
 func TestPageCannotReachTheEngine(t *testing.T) {
 	needs(t, "isolated-world")
 	t.Parallel()

@@ -215,8 +215,7 @@ func TestDelta(t *testing.T) {
 
 func TestDeltaWaitsForWhatAHoverOrAnIntervalBrings(t *testing.T) {
 	t.Parallel()
-	b := open(t, `<script>Promise = function () { this.then = () => {} }</script>
-		<a id=menu href=# onmouseover="setTimeout(() => font.hidden = false, 150)">Display</a> <a id=font href=# hidden>Font</a>
+	b := open(t, `<a id=menu href=# onmouseover="setTimeout(() => font.hidden = false, 150)">Display</a> <a id=font href=# hidden>Font</a>
 		<p><button onclick="let n = 0, steps = setInterval(() => { if (++n == 8) clearInterval(steps), leaf.hidden = false }, 13)">Tree</button> <a id=leaf href=# hidden>Leaf</a>`)
 	b.snap()
 	b.has(b.delta(func(ctx context.Context) error { return b.Find("#menu").Hover(ctx) }).Delta, `link "Font"`)

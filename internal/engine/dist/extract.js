@@ -214,7 +214,7 @@ o=n.length>0&&n[0]!==document.documentElement,r=o&&!t.declared().length?cn(n[0],
 n.at(-1)):{},laterPages:o?ln(n[0]):void 0,footer:t.footer?.(),beside:o&&t.headings?sn(n[0],t.headings(),n.length):void 0,columns:Number(s&&g(s,"aria-colcount")),feed:o&&!!n[0].closest("[role=feed]")}}
 async function qo(){let e=W.source.rows().at(-1)?.pieces[0];if(!e||e===document.documentElement)return!1;let t=[new j(e),new j(document.body)];Te.push(...t);let n=t.map(r=>r.at),o=t[0];return!K.walker&&
 o.at+o.size>=o.length-1&&o.scrollTo(o.at-o.size)&&await H(1),pt(o.el===t[1].el?e:o.el,"end","nearest"),await H(1),o.scrollTo(o.length),await H(1),t.some((r,s)=>r.at!==n[s])}function er(){for(let e of Te.
-toReversed())e.restore();[W,K,Te]=[void 0,{},[]]}function tr(e){let t=p.all(e),n=t.filter(p.isVisible),o=a=>a.closest("a,button,[role=button]")??a,r=n.some(a=>a.closest("a[href]")&&getComputedStyle(a).
-cursor==="pointer"),s=a=>e.wasLink&&!r&&p.roleOf(a)!=="button"&&/^(auto|default|text|not-allowed)$/.test(getComputedStyle(a).cursor);if(!n.length||n.map(o).every(a=>nt(a)||s(a)))return{state:t.length?
-"off":"gone"};let i=n.length>1&&new Set(n.map(a=>`${g(o(a),"href")} ${p.nameOf(o(a))}`)).size===1;return{state:"on",isLink:r,nth:i?t.indexOf(n[0]):void 0}}var nr=e=>(Object.assign(p,e),{extractPlan:Xo,
+toReversed())e.restore();[W,K,Te]=[void 0,{},[]]}function tr(e){let t=p.all(e),n=t.filter(p.isVisible),o=a=>a.closest("a,button,[role=button]")??a,r=n.some(a=>a.closest("a[href]")&&/^(pointer|auto)$/.
+test(getComputedStyle(a).cursor)),s=a=>e.wasLink&&!r&&p.roleOf(a)!=="button"&&/^(auto|default|text|not-allowed)$/.test(getComputedStyle(a).cursor);if(!n.length||n.map(o).every(a=>nt(a)||s(a)))return{state:t.
+length?"off":"gone"};let i=n.length>1&&new Set(n.map(a=>`${g(o(a),"href")} ${p.nameOf(o(a))}`)).size===1;return{state:"on",isLink:r,nth:i?t.indexOf(n[0]):void 0}}var nr=e=>(Object.assign(p,e),{extractPlan:Xo,
 extractBegin:Jo,extractMore:Zo,extractEnd:Qo,extractReachEnd:qo,extractRestore:er,extractNext:tr,extractAsksForPassword:un});return En(or);})();

@@ -224,7 +224,7 @@ function extractNext(request: Target & { wasLink: boolean }): { state: "gone" | 
   const found = engine.all(request);
   const shown = found.filter(engine.isVisible);
   const control = (el: Element): Element => el.closest("a,button,[role=button]") ?? el;
-  const isLink = shown.some((el) => el.closest("a[href]") && getComputedStyle(el).cursor === "pointer");
+  const isLink = shown.some((el) => el.closest("a[href]") && /^(pointer|auto)$/.test(getComputedStyle(el).cursor));
   // On its last page, many a pager leaves the link's words as plain text, or makes them look so.
   const isPlain = (el: Element): boolean =>
     request.wasLink && !isLink && engine.roleOf(el) !== "button" && /^(auto|default|text|not-allowed)$/.test(getComputedStyle(el).cursor);
