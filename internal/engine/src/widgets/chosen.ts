@@ -5,7 +5,7 @@ import { checkedState, isTextField } from "../aria/states.ts";
 import { clean } from "../dom/text.ts";
 import { isSecret } from "../secrets/secrets.ts";
 import { isChooser } from "./control.ts";
-import { faceOf, type Piece, piecesOf, removerIn, textInField, wrappers } from "./face.ts";
+import { faceOf, fieldsIn, type Piece, piecesOf, removerIn, textInField, wrappers } from "./face.ts";
 import type { Visit } from "./list.ts";
 import { isInline, labelOf, markBy, optionValue, recordOf } from "./options.ts";
 
@@ -35,7 +35,7 @@ export function showing(list: Element): Showing {
   let pieces = piecesOf(list);
   // A field with an edge of its own may have its chips beside it.
   if (!pieces.length && faceOf(list) === field) {
-    const around = wrappers(list, 2).findLast((up) => select(up, "input:not([type=hidden]), select, textarea").length === 1);
+    const around = wrappers(list, 2).findLast((up) => fieldsIn(up).length === 1);
     pieces = around ? piecesOf(list, around).filter(({ chip }) => chip && !chip.matches("button")) : [];
   }
   return { pieces, typed: field ? clean(textInField(field)) : "" };

@@ -1,5 +1,5 @@
 // Finds the control that a target means. The target may be its label, its box, its host element or its hidden input.
-import { attr, box, childCount, closest, contains, matches, eachChild, isElement, nodeType, parent, rootOf, select, textContent, within } from "../dom/dom.ts";
+import { attr, box, childCount, closest, contains, matches, eachChild, isElement, nodeType, parent, rootOf, textContent, within } from "../dom/dom.ts";
 import { labelsOf } from "../aria/labels.ts";
 import { labelTexts } from "../aria/names.ts";
 import { all, allEndingIn, only, type Target, withoutMarks } from "../targets/query.ts";
@@ -7,7 +7,7 @@ import { fieldOfHiddenList, isControl, isEditingHost, roleOf } from "../aria/rol
 import { controlFor, isCheckable, isTextField } from "../aria/states.ts";
 import { clean } from "../dom/text.ts";
 import { hasPlace, isVisible } from "../dom/visibility.ts";
-import { faceOf, outermost, hasPointerCursor, surfaceOf, wrappers } from "./face.ts";
+import { faceOf, fieldsIn, outermost, hasPointerCursor, surfaceOf, wrappers } from "./face.ts";
 import { groupOf, isSegment, partsOf } from "./parts.ts";
 
 type Test = (el: Element) => boolean;
@@ -105,7 +105,7 @@ export function comboboxOf(list: Element): Element {
 
 /** Whether an element with no role for that holds the radio buttons of one name, and no other field. */
 export function isRadioSet(el: Element): boolean {
-  const fields = isControl(el) ? [] : select(el, "input:not([type=hidden]), select, textarea");
+  const fields = isControl(el) ? [] : fieldsIn(el);
   return fields.length > 1 && fields.every((field) => isRadio(field) && field.name !== "" && field.name === attr(fields[0]!, "name"));
 }
 
@@ -127,7 +127,6 @@ function headedBy(words: Element): Element[] {
   const [caption, next] = [isLone ? parent(words)! : words, following(words)];
   const isPlain = !within(words, "a, button, h1, h2, h3, th, td, li, [role=columnheader], [role=gridcell], [role=option]");
   if (!isPlain || !next || caption.previousElementSibling?.textContent.trim()) return [];
-  const fieldsIn = (el: Element): Element[] => select(el, "input:not([type=hidden]), select, textarea");
   const body = [next, next.nextElementSibling].find((el) => el && (isAnyControl(el) || fieldsIn(el).length));
   const fields = body ? fieldsIn(parent(caption)!) : [];
   return body && fields.every((field) => contains(body, field) && (isRadio(field) || !labelTexts(field).length)) ? [body] : [];

@@ -27,6 +27,8 @@ export function wrappers(el: Element, most: number): Element[] {
   return found;
 }
 
+export const fieldsIn = (el: Element): Element[] => select(el, "input:not([type=hidden]), select, textarea");
+
 const hasEdge = (style: CSSStyleDeclaration): boolean =>
   style.boxShadow !== "none" || (parseFloat(style.borderBottomWidth) > 0 && !isTransparentColor(style.borderBottomColor));
 const paints = (style: CSSStyleDeclaration): boolean => hasEdge(style) || !isTransparentColor(style.backgroundColor);

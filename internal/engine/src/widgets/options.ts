@@ -53,9 +53,8 @@ export function nativeOf(list: Element): HTMLSelectElement | undefined {
 export function markBy(native: HTMLSelectElement | undefined, option: Element): boolean | undefined {
   const mark = markOf(option);
   if (!native || mark === undefined) return mark;
-  const names = [labelOf(option), firstLine(option)];
-  const twin = [...native.options].find((one) => one.value === optionValue(option) || names.includes(labelOf(one)));
-  return twin?.selected ?? false;
+  const [value, names] = [optionValue(option), [labelOf(option), firstLine(option)]];
+  return [...native.selectedOptions].some((one) => one.value === value || names.includes(labelOf(one)));
 }
 
 export const isOff = (option: Element): boolean =>
