@@ -155,6 +155,7 @@ func TestExtractTakesNoRowOfTheInterfaceForARecord(t *testing.T) {
 	t.Parallel()
 	b := open(t, `<table id=more><thead><tr><th>Run<tbody id=runs></table>
 		<table id=filters><thead><tr aria-rowindex=1><th>Name<tr><th><input><tbody><tr aria-rowindex=1><td>Oak<tr aria-rowindex=2><td>Elm</table>
+		<table id=words><tr><th>Name<tr><td>Oak<tr><td>See more</table>
 		<div id=ticks role=grid><div role=row><span role=gridcell><input type=checkbox></span><span role=columnheader>Name</span></div>
 		<div role=row><span role=gridcell><input type=checkbox></span><span role=gridcell>Fir</span></div></div>
 		<x-grid id=slots><template shadowrootmode=open><div role=grid aria-rowcount=2><slot></slot></div></template>
@@ -166,6 +167,7 @@ func TestExtractTakesNoRowOfTheInterfaceForARecord(t *testing.T) {
 	for target, row := range map[string]string{"#ticks": "Fir", "#slots >> role=grid": "Ash"} {
 		b.extracts(b.Find(target).Extract(b.ctx, drover.ExtractOptions{}), "Name", row)
 	}
+	b.extracts(b.Find("#words").Extract(b.ctx, drover.ExtractOptions{}), "Name", "Oak", "See more")
 	b.extracts(b.Find("#filters").Extract(b.ctx, drover.ExtractOptions{}), "Name", "Oak", "Elm")
 }
 

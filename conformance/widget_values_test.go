@@ -198,8 +198,9 @@ func TestANumberPastItsBoundsIsJudgedOnceItIsLeft(t *testing.T) {
 	t.Parallel()
 	b := open(t, `<input id=clamps type=number max=50 onblur="value = Math.min(value, max)"><input id=marks type=number min=1>
 		<input id=date value=2031-01-01 onblur="value = defaultValue">
-		<p><input id=steps onblur="value = Math.min(value, 50)"><button>+</button><button>-</button></p>`)
-	for _, field := range []string{"#clamps", "#steps"} {
+		<p><input id=steps onblur="value = Math.min(value, 50)"><button>+</button><button>-</button></p>
+		<p><input id=keypad type=tel inputmode=decimal onblur="value = Math.min(value, 50)"><button>+</button><button>-</button></p>`)
+	for _, field := range []string{"#clamps", "#steps", "#keypad"} {
 		b.fails(b.Find(field).Fill(b.ctx, "99"), drover.NotApplied, `changed it to "50"`)
 	}
 	b.fails(b.Find("#date").Fill(b.ctx, "2031-02-31"), drover.NotApplied, `changed it to "2031-01-01"`)

@@ -457,11 +457,11 @@ t!=="calendar"&&[t==="editor"?dt(e):e,...o].some(Pe))throw H(e,"readonly");o.for
 fe(t,l=>/^(dialog|grid)$/.test(m(l,"aria-haspopup")??"")):null;if(s)return _t(s,"calendar",e);let a=jt(t)??gc(t);if(a)return _t(a,"cell",e);throw H(t,m(t,"contenteditable")==="false"?"readonly":"wrong\
 -kind",pr(t))}if(!P(o)){if(v(o)==="slider")return _t(o,"slider",e);let s=De(o);return _t(o,s.length||Ge(o)?"parts":"rich",e,s)}let r=e.value.length<2?void 0:_l(o)??(/\d[:/-]\d|\d\.\d+\.\d/.test(e.value)?
 ir(o):void 0);if(r)return _t(r,"parts",e,De(r));let i=Pe(o)&&!m(o,"onfocus");return i&&e.date?_t(o,"calendar",e):wh(o,i,e)}function yh(e,t){let n=o=>parseFloat(m(e,o)??"");return m(e,"type")==="number"&&
-(parseFloat(t)<n("min")||parseFloat(t)>n("max"))}function wh(e,t,n){if(wt(e),n.secret&&jr(e),t)throw H(e,"readonly",me(e)?"use select":void 0);let r=m(e,"role")==="spinbutton"||/^(numeric|decimal)$/.test(
-e.inputMode)&&z(e,"aria-roledescription")||e.type==="text"&&/^-?[\d.,]+$/.test(n.value)&&Il(e)||yh(e,n.value)||n.moment&&e.type==="text";if((n.leaves||r)&&Jn(e),mn(e),Pe(e))throw H(e,"readonly");let i={
-id:O(e),mode:"insert",type:e.type,value:e.value,secret:N(e),takenOnLeaving:r};return i.chips=fr(e),i.hasChoice=me(e)&&Cn(Gt(e)).length>0,gt(e,"keys",s=>S(e,s),n),e.type==="range"&&(i.endsByKey=!R(e)||
-Number(getComputedStyle(e).opacity)<.1),e instanceof HTMLInputElement&&Tc.test(e.type)?{...i,mode:"set",value:xh(e,n.value,n)}:(n.value&&Uo("input",()=>({id:i.id,value:e.value})),n.value?ll(()=>vh(e)):
-e.select(),i)}function vh(e){e.select();let t=n=>{gn(n)===e&&e.dispatchEvent(new KeyboardEvent("keyup",{key:"Unidentified",bubbles:!0,composed:!0}))};window.addEventListener("input",t,{once:!0})}function pr(e){
+(parseFloat(t)<n("min")||parseFloat(t)>n("max"))}function wh(e,t,n){if(wt(e),n.secret&&jr(e),t)throw H(e,"readonly",me(e)?"use select":void 0);let o=/^(numeric|decimal)$/.test(e.inputMode),r=o||e.type===
+"text"&&/^-?[\d.,]+$/.test(n.value),s=m(e,"role")==="spinbutton"||o&&z(e,"aria-roledescription")||r&&Il(e)||yh(e,n.value)||n.moment&&e.type==="text";if((n.leaves||s)&&Jn(e),mn(e),Pe(e))throw H(e,"read\
+only");let a={id:O(e),mode:"insert",type:e.type,value:e.value,secret:N(e),takenOnLeaving:s};return a.chips=fr(e),a.hasChoice=me(e)&&Cn(Gt(e)).length>0,gt(e,"keys",l=>S(e,l),n),e.type==="range"&&(a.endsByKey=
+!R(e)||Number(getComputedStyle(e).opacity)<.1),e instanceof HTMLInputElement&&Tc.test(e.type)?{...a,mode:"set",value:xh(e,n.value,n)}:(n.value&&Uo("input",()=>({id:a.id,value:e.value})),n.value?ll(()=>vh(
+e)):e.select(),a)}function vh(e){e.select();let t=n=>{gn(n)===e&&e.dispatchEvent(new KeyboardEvent("keyup",{key:"Unidentified",bubbles:!0,composed:!0}))};window.addEventListener("input",t,{once:!0})}function pr(e){
 return Xe(e)?"it takes no text; use check or uncheck":/^(combobox|listbox)$/.test(v(e))?"it takes no text; use select":to(e)?"it takes no text; use upload":"it is not a text field or an editable regio\
 n"}function hr(e,t,n=lt){let o=i=>["id","name","aria-label","placeholder"].some(s=>m(e,s)&&m(e,s)===m(i,s));return[...t.steps.some(i=>i.kind==="ref")?[]:he(t),...h(document,"input, textarea, select, [\
 contenteditable]").filter(o)].find(i=>n(i)&&R(i))}function Cc(e){let t=Me(e),n=Ne(t),o=n?dt(n):st(t,lt)??(t instanceof HTMLLabelElement?t.control:null)??t;return n||!Wl(o)?wt(n??o):e.keepCaret&&Bt(o),

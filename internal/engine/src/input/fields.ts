@@ -159,10 +159,9 @@ function prepareField(el: HTMLInputElement | HTMLTextAreaElement, isLocked: bool
   requireReachable(el);
   if (request.secret) markSecret(el);
   if (isLocked) throw notActionable(el, "readonly", isChooser(el) ? "use select" : undefined);
-  const steps =
-    attr(el, "role") === "spinbutton" ||
-    (/^(numeric|decimal)$/.test(el.inputMode) && hasAttr(el, "aria-roledescription")) ||
-    (el.type === "text" && /^-?[\d.,]+$/.test(request.value) && hasSteppers(el));
+  const asksForNumber = /^(numeric|decimal)$/.test(el.inputMode);
+  const takesNumber = asksForNumber || (el.type === "text" && /^-?[\d.,]+$/.test(request.value));
+  const steps = attr(el, "role") === "spinbutton" || (asksForNumber && hasAttr(el, "aria-roledescription")) || (takesNumber && hasSteppers(el));
   const takenOnLeaving = steps || isPastBounds(el, request.value) || (request.moment && el.type === "text");
   if (request.leaves || takenOnLeaving) noteLayers(el);
   takeFocus(el);

@@ -97,7 +97,9 @@ function sectionsOf(table: Element): Sections {
     matches(row.pieces[0]!, "thead > *,:has(> th + th)") && head.some((first) => repeats(words(row), words(first)));
   const isFooter = (row: Row): boolean => matches(row.pieces[0]!, "tfoot > *");
   const rest = rows.slice(head.length).filter((row) => !repeatsHead(row));
-  while (rest.length && asksForMore(rest.at(-1)!.pieces.map((piece) => piece.textContent).join("").trim())) rest.pop();
+  const loadsMore = ({ pieces }: Row): boolean =>
+    asksForMore(pieces.map((piece) => piece.textContent).join("").trim()) && pieces.some((piece) => select(piece, "a,button,[role=button]").length);
+  while (rest.length && loadsMore(rest.at(-1)!)) rest.pop();
   return { head, body: rest.filter((row) => !isFooter(row)), foot: rest.filter(isFooter) };
 }
 
